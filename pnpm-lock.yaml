@@ -81,7 +81,7 @@ importers:
         specifier: ^7.1.2
         version: 7.1.2
       pg:
-        specifier: ^8.23.1
+        specifier: 8.23.1
         version: 8.23.1
       pino:
         specifier: ^10.4.0

@@ -1,9 +1,9 @@
 import {
   type CompleteContext,
-  classify,
   type Ending,
   type ErrorSummary,
   hasSucceeded,
+  mayPass,
   type Report,
   runInScope,
   type SinkContext,
@@ -35,7 +35,7 @@ export async function completeRun(work: Work): Promise<void> {
     try {
       await action();
     } catch (error) {
-      const passing = ['outage', 'contention'].includes(classify(error)) && task.outageAge < MAX_OUTAGE;
+      const passing = mayPass(error) && task.outageAge < MAX_OUTAGE;
       if (passing || session.signal.aborted) throw error;
       noteException(report, summarize(error));
       log.error({ error: summarize(error), stack: stackOf(error) }, 'On Complete failed');

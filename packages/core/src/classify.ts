@@ -38,6 +38,11 @@ export function classify(error: unknown, causesLeft = MAX_CAUSES): Trouble {
   return inner.map((cause) => classify(cause, causesLeft - 1)).find((trouble) => trouble !== 'record') ?? 'record';
 }
 
+/** Trouble that is nobody's fault, and may be gone at the next try. */
+export function mayPass(error: unknown): boolean {
+  return ['outage', 'contention'].includes(classify(error));
+}
+
 export interface ErrorSummary {
   type: string;
   message: string;

@@ -21,10 +21,26 @@ export interface Connection {
 }
 
 export interface Transaction extends Connection {
+  /**
+   * As `exec`, for a few fixed statements of under 64 characters each. They cost next to nothing if a query follows
+   * before the event loop's next turn.
+   */
+  lead(statements: readonly string[]): Promise<void>;
   /** Rejects when the server answers `ROLLBACK`, as it does after a failed statement. */
   commit(): Promise<void>;
   /** Never rejects, and does nothing once the transaction has ended. */
   rollback(): Promise<void>;
   /** Stops the statement that is running, where the database can. */
   interrupt(): Promise<void>;
+}
+
+/** A connection whose every call goes through `run`, which finds the real one. */
+export function forward(run: <T>(use: (connection: Connection) => Promise<T>) => Promise<T>): Connection {
+  return {
+    query: (text, values) => run((connection) => connection.query(text, values)),
+    queryExact: (text, values) => run((connection) => connection.queryExact(text, values)),
+    exec: (script) => run((connection) => connection.exec(script)),
+    selectBytes: (text, length) => run((connection) => connection.selectBytes(text, length)),
+    copy: (target, data, options) => run((connection) => connection.copy(target, data, options)),
+  };
 }

@@ -19,7 +19,11 @@ test('bundling and unbundling gives the same blocks, and never joins ranges of t
       return block;
     });
     const bundles = bundle(blocks);
-    expect(bundles.flatMap(unbundle)).toEqual(blocks);
+    const input = Buffer.concat(pieces.flatMap(({ bytes, gap }) => [Buffer.alloc(gap), bytes]));
+    const stored = bundles.map((block) =>
+      located && block.parts ? { ...block, body: input.subarray(block.inputStart) } : block,
+    );
+    expect(stored.flatMap(unbundle)).toEqual(blocks);
     expect(bundles.reduce((sum, { count }) => sum + count, 0)).toBe(index - 1);
     if (!located) expect(bundles).toHaveLength(Math.ceil(blocks.length / 16));
   });

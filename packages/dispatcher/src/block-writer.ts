@@ -1,4 +1,13 @@
-import { type Block, bundle, type Connection, type Failure, planOf, putBack } from '@rowmill/core';
+import {
+  type Block,
+  bundle,
+  type Connection,
+  due,
+  type Failure,
+  type PackedFailure,
+  packFailures,
+  planOf,
+} from '@rowmill/core';
 import { Dropped, emptyTally, storeFailures, storeTally, type Tally, underLease, type Work } from '@rowmill/engine';
 import { deleteLoadResults, deleteWork, insertBlocks, insertSteps, pinLease, saveLoadProgress } from '@rowmill/ledger';
 
@@ -21,7 +30,7 @@ export class BlockWriter {
   readonly tally: Tally;
   readonly #work: Work;
   #blocks: Block[] = [];
-  #failures: Failure[] = [];
+  #failures: PackedFailure[] = [];
   #bytes = 0;
   #cleared = false;
   #writing: Promise<void> | undefined;
@@ -39,7 +48,7 @@ export class BlockWriter {
       this.total += block.count;
       this.#bytes += block.body.length;
     }
-    this.#failures = this.#failures.concat(failures);
+    this.#failures = this.#failures.concat(packFailures(failures, 0));
     if (this.#bytes < CHUNK_BYTES && this.#blocks.length < CHUNK_BLOCKS) return;
 
     // The next chunk is read while the database stores this one.
@@ -68,7 +77,7 @@ export class BlockWriter {
   #takeChunk(): (tx: Connection) => Promise<void> {
     const work = this.#work;
     const cut = this.#blocks.splice(0);
-    const { blocks } = putBack(work.job.blockSize === undefined ? bundle(cut) : cut, 0);
+    const blocks = due(work.job.blockSize === undefined ? bundle(cut) : cut);
     const failures = this.#failures.splice(0);
     const first = !this.#cleared;
     this.#cleared = true;

@@ -1,8 +1,8 @@
 import {
-  classify,
   findUnstorable,
   type Job,
   type Layout,
+  mayPass,
   pack,
   quote,
   runInScope,
@@ -32,8 +32,7 @@ export async function loadRun(work: Work): Promise<void> {
     await work.session.commit();
     await load(work);
   } catch (error) {
-    const passing = ['outage', 'contention'].includes(classify(error));
-    if (passing || error instanceof Dropped || work.session.signal.aborted) throw error;
+    if (mayPass(error) || error instanceof Dropped || work.session.signal.aborted) throw error;
     await failRun(work, phase, error);
   }
 }

@@ -3,6 +3,7 @@ import {
   carrierOf,
   emptyOutcome,
   encodeBlocks,
+  type KeptRecord,
   type Layout,
   LiveRecord,
   type RecordHome,
@@ -10,7 +11,7 @@ import {
   UserError,
   unpack,
 } from '@rowmill/core';
-import { failurePages, homeOf, type KeptRecord, type Work } from '@rowmill/engine';
+import { failurePages, homeOf, type Work } from '@rowmill/engine';
 import { type FailureRow, saveFirstVars, selectRunData } from '@rowmill/ledger';
 import type { BlockWriter } from './block-writer.ts';
 import { FIRST_PLACE, passesFilter } from './filter.ts';

@@ -15,4 +15,4 @@ export { homeOf } from './work/run-facts.ts';
 export * from './work/settle.ts';
 export * from './work/sink-hooks.ts';
 export { Interrupted, MAX_CRASHES, MAX_OUTAGE } from './work/trouble.ts';
-export { openStepHost, recordHome, type Work } from './work/work.ts';
+export { atStep, openStepHost, recordHome, type Work } from './work/work.ts';

@@ -23,7 +23,10 @@ export async function insertBlocks(
   const [bytes, starts] = joinBytes(
     blocks.map(({ body, inputStart }) => (inputStart === undefined ? body : new Uint8Array())),
   );
-  const described = blocks.map(({ body, ...block }, at) => ({ ...block, start: starts[at], length: body.length }));
+  const described = blocks.map(({ body, ...block }, at) => {
+    const length = block.parts?.reduce((sum, part) => sum + part.length, 0) ?? body.length;
+    return { ...block, start: starts[at], length };
+  });
   await db.query(
     `with given as (
        select nextval('rowmill.task_ids') as id, * from json_to_recordset($2) as b(

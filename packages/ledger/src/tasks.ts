@@ -1,7 +1,7 @@
-import type { Connection } from '@rowmill/core';
+import type { Block, Connection } from '@rowmill/core';
 import type { Database } from './database/index.ts';
 import { RUN_COLUMNS, type Run } from './runs.ts';
-import { type TaskKind, WANTED } from './tickets.ts';
+import { isInStep, type TaskKind, WANTED } from './tickets.ts';
 
 /** A task under lease. Only the holder of `lease` can commit its work. */
 export interface Task {
@@ -20,6 +20,8 @@ export interface Task {
   outageAge: number;
   /** False when its run or step has been held up since the ticket went out. */
   startable: boolean;
+  /** The positions of the run's steps that are waiting out an outage. */
+  heldSteps: number[];
 }
 
 export interface Claim {
@@ -40,12 +42,13 @@ export async function claimTask(db: Connection, claim: Claim): Promise<{ task: T
        'expiries', t.expiries, 'crashes', t.crashes, 'suspect', t.suspect,
        'narrowTo', t.narrow_to, 'narrowUntil', t.narrow_until,
        'outageAge', coalesce(extract(epoch from now() - t.outage_since) * 1000, 0)::bigint,
-       'startable', ${WANTED} and not exists (
-         select from rowmill.steps where run_id = r.id and position = t.step and wait_until > now())) as task`,
+       'startable', ${WANTED},
+       'heldSteps', array(select position from rowmill.steps where run_id = r.id and wait_until > now())) as task`,
     [claim.id, claim.generation, claim.lease, claim.holder],
   );
   if (!rows[0]) return undefined;
   const { task, ...run } = rows[0];
+  if (isInStep(task.kind) && task.heldSteps.includes(task.step)) task.startable = false;
   return { task, run };
 }
 
@@ -81,6 +84,23 @@ export async function deleteTask(tx: Connection, { id, lease }: Task): Promise<b
        block as (delete from rowmill.blocks where id = (select id from task))
      select from task`,
     [id, lease],
+  );
+  return rowCount === 1;
+}
+
+/** What is left of a block when its first records are done. */
+export type Remainder = Pick<Block, 'firstIndex' | 'count'>;
+
+/** Takes the records that are done off the task's block, and keeps the lease. False when that is lost. */
+export async function trimTask(
+  tx: Connection,
+  { id, lease }: Task,
+  { firstIndex, count }: Remainder,
+): Promise<boolean> {
+  const { rowCount } = await tx.query(
+    `with task as (update rowmill.tasks set outage_since = null where id = $1 and lease = $2 returning id)
+     update rowmill.blocks set first_index = $3, count = $4 where id = (select id from task)`,
+    [id, lease, firstIndex, count],
   );
   return rowCount === 1;
 }

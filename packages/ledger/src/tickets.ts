@@ -3,6 +3,11 @@ import { lowestUpstream } from './blocks.ts';
 
 export type TaskKind = 'load' | 'block' | 'gather' | 'complete';
 
+/** Whether tasks of this kind work on one step's records, and not on the run as a whole. */
+export function isInStep(kind: TaskKind): boolean {
+  return kind === 'block' || kind === 'gather';
+}
+
 export interface TicketedTask {
   id: number;
   runId: string;

@@ -4,17 +4,18 @@ import { workOnBlock } from './block.ts';
 
 /** Takes blocks from the queue of every step of every job, or of the `steps` named. */
 export function startWorker(host: Host, { steps }: { steps?: readonly string[] } = {}): Promise<Service> {
+  const takes = (step: string): boolean => steps?.includes(step) ?? true;
   return serviceOf(
     host.jobs.flatMap((job) =>
       stepsOf(job)
-        .filter(({ name }) => steps?.includes(name) ?? true)
+        .filter(({ name }) => takes(name))
         .map(({ name }) =>
           consumeTasks(host, {
             job,
             queue: stepQueue(job.name, name),
             concurrency: host.gate.size,
             gated: true,
-            perform: workOnBlock,
+            perform: (work) => workOnBlock(work, takes),
           }),
         ),
     ),

@@ -72,5 +72,5 @@ export function overviewRoutes(app: FastifyInstance, engine: Engine): void {
 
 /** The overview must not depend on the queue's server: it is needed most when something is away. */
 function isPaused({ queues }: Engine, { job, step }: { job: string; step: string }): Promise<boolean> {
-  return answerWithin(500, queues.bull(stepQueue(job, step)).isPaused(), false);
+  return answerWithin(500, queues.isPaused(stepQueue(job, step)), false);
 }

@@ -43,7 +43,7 @@ export async function show(id: string, options: OutputOptions): Promise<void> {
     const view = await viewRun(engine, id);
     printResult(options, view, () => formatReport(view, {}));
     for (const { name, waiting } of view.status === 'running' ? view.progress.steps : []) {
-      if (waiting === 0 || !(await engine.queues.bull(stepQueue(view.job, name)).isPaused())) continue;
+      if (waiting === 0 || !(await engine.queues.isPaused(stepQueue(view.job, name)))) continue;
       note(`Step "${name}" is held, because its queue is paused. Resume the queue in Bull Board, at /queues.`);
     }
   });

@@ -1,4 +1,5 @@
 import {
+  copyValue,
   type Decoder,
   type ErrorSummary,
   findUnstorable,
@@ -35,7 +36,7 @@ async function* sliceRecords(records: Records, limits: SliceLimits): AsyncIterab
   for await (const record of records) {
     const fault = findUnstorable(record, 'record');
     // A generator may change the object after yielding it, so it is copied now.
-    const slice = fault ? packer.add(describe(record), undefined, summarize(fault)) : packer.add(copy(record));
+    const slice = fault ? packer.add(describe(record), undefined, summarize(fault)) : packer.add(copyValue(record));
     if (slice) yield slice;
   }
   yield* packer.rest();
@@ -93,25 +94,12 @@ function roughSize(value: unknown): number {
   return size;
 }
 
-/** `structuredClone` is many times slower, and turns a Buffer into a Uint8Array. */
-function copy(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(copy);
-  if (value instanceof Date) return new Date(value);
-  if (value instanceof Uint8Array) return Uint8Array.prototype.slice.call(value);
-  const fields: Record<string, unknown> = { ...value };
-  for (const key in fields) {
-    if (typeof fields[key] === 'object') fields[key] = copy(fields[key]);
-  }
-  return fields;
-}
-
 /** As much of an unstorable record as can be kept, for its owner to recognise it by. */
 function describe(record: unknown): unknown {
   if (typeof record !== 'object' || record === null || Symbol.iterator in record) return quote(record);
   const fields = Object.entries(record).filter(([key]) => key !== '__proto__');
   return Object.fromEntries(
-    fields.map(([key, field]) => [key, findUnstorable([field], key) ? quote(field) : copy(field)]),
+    fields.map(([key, field]) => [key, findUnstorable([field], key) ? quote(field) : copyValue(field)]),
   );
 }
 
@@ -138,9 +126,9 @@ export const valuesDecoder: Decoder = {
     const unreadable = new Map<number, ErrorSummary>();
     const payloads = (raws as Raw[]).map(([value, fault], position) => {
       if (fault) unreadable.set(position, fault);
-      return copy(value);
+      return copyValue(value);
     });
     return { payloads, unreadable };
   },
-  input: (raw) => copy((raw as Raw)[0]),
+  input: (raw) => copyValue((raw as Raw)[0]),
 };

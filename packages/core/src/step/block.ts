@@ -8,7 +8,7 @@ import { type Carrier, LiveRecord, type RecordHome, type RecordState } from './l
 export const ENCODING = {
   /** A slice of the input, which the run's decoder reads. */
   slice: 1,
-  /** msgpack: a `RecordsBody`. */
+  /** msgpack: a `RecordsBody`. Its records before the block's `firstIndex` are done, and no longer part of it. */
   records: 2,
   /** The bodies of its `parts`, one after another. */
   bundle: 3,
@@ -124,7 +124,7 @@ export function carrierOf({ raw, line }: Pick<Rows, 'raw' | 'line'>, home: Recor
   return { home, raw, line, entry: (position) => stateAsRead(home, raw(position)) };
 }
 
-function decodeRecords({ body, step }: Block, home: RecordHome): LiveRecord[] {
+function decodeRecords({ body, step, firstIndex }: Block, home: RecordHome): LiveRecord[] {
   const [currentBytes, originBytes, entryBytes] = unpack<RecordsBody>(body);
   const origins = once(() => unpack<Origins>(originBytes));
   const entries = once((): RecordState[] => {
@@ -139,7 +139,8 @@ function decodeRecords({ body, step }: Block, home: RecordHome): LiveRecord[] {
     entry: (at) => (step === 0 ? stateAsRead(home, origins()[0][at]) : (entries()[at] as RecordState)),
   };
   const [indexes, payloads, vars, errors] = unpack<Current>(currentBytes);
-  return indexes.map((index, at) => new LiveRecord(carrier, at, index, payloads[at], vars[at], errors[at]));
+  const records = indexes.map((index, at) => new LiveRecord(carrier, at, index, payloads[at], vars[at], errors[at]));
+  return records.filter(({ index }) => index >= firstIndex);
 }
 
 function stateAsRead({ decoder }: RecordHome, raw: unknown): RecordState {

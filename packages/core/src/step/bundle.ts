@@ -7,7 +7,10 @@ import { type Block, ENCODING, type Part } from './block.ts';
 const BUNDLE_BYTES = 1024 * 1024;
 const BUNDLE_PARTS = 16;
 
-/** Joins neighbours that wait at the same place. The blocks must be in input order within each step. */
+/**
+ * Joins neighbours that wait at the same place, for storing. The blocks must be in input order within each step. A
+ * bundle that points into the input gets no body.
+ */
 export function bundle<T extends Block>(blocks: readonly T[]): T[] {
   const groups: { blocks: T[]; bytes: number }[] = [];
   for (const block of blocks.toSorted((a, b) => a.step - b.step)) {
@@ -40,7 +43,7 @@ function join<T extends Block>(blocks: T[]): T {
     encoding: ENCODING.bundle,
     lastIndex: (blocks.at(-1) as T).lastIndex,
     count: blocks.reduce((sum, { count }) => sum + count, 0),
-    body: Buffer.concat(blocks.map(({ body }) => body)),
+    body: Buffer.concat(first.inputStart === undefined ? blocks.map(({ body }) => body) : []),
     parts: blocks.map(
       ({ encoding, firstIndex, lastIndex, count, line, body }): Part => ({
         encoding,

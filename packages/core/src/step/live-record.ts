@@ -1,6 +1,6 @@
 import { type GroupRecord, ORIGIN, type Origin, type StepError, type Vars } from '../record.ts';
 import type { Decoder, Layout } from '../source.ts';
-import { findUnstorable } from '../values.ts';
+import { copyValue, findUnstorable } from '../values.ts';
 
 /** What all records of a run share. */
 export interface RecordHome {
@@ -38,6 +38,7 @@ export class LiveRecord implements GroupRecord {
   errors: readonly StepError[];
   #vars: Vars | undefined;
   #input: unknown;
+  #entry: RecordState | undefined;
   #verdict: { error: unknown } | undefined;
   readonly #carrier: Carrier;
   readonly #position: number;
@@ -97,7 +98,7 @@ export class LiveRecord implements GroupRecord {
   }
 
   get entry(): RecordState {
-    return this.#carrier.entry(this.#position);
+    return this.#entry ?? this.#carrier.entry(this.#position);
   }
 
   get state(): RecordState {
@@ -108,6 +109,21 @@ export class LiveRecord implements GroupRecord {
     this.payload = payload;
     this.#vars = vars;
     this.#verdict = undefined;
+  }
+
+  /** The record as the next step would decode it from a block. Handlers may change that copy, but not its entry. */
+  handOver(): LiveRecord {
+    const { index, payload, errors } = this;
+    const next = new LiveRecord(
+      this.#carrier,
+      this.#position,
+      index,
+      copyValue(payload),
+      copyValue(this.#vars),
+      errors,
+    );
+    next.#entry = this.state;
+    return next;
   }
 
   findUnstorable(): Error | undefined {

@@ -2,8 +2,12 @@ import { classify, type ErrorSummary, summarize, type Trouble } from '../classif
 import { RecordError } from '../errors.ts';
 import { SOURCE_STEP, type Step } from '../job.ts';
 import type { StepError } from '../record.ts';
+import { pack } from '../values.ts';
 import type { Stage } from './block.ts';
-import type { LiveRecord } from './live-record.ts';
+import type { LiveRecord, RecordState } from './live-record.ts';
+
+/** What the ledger keeps of a failed record. Part of the stored format. Without `entry`, `raw` is read again. */
+export type KeptRecord = [raw: unknown, entry?: RecordState];
 
 export interface Failure {
   record: LiveRecord;
@@ -11,6 +15,31 @@ export interface Failure {
   thrown: unknown;
   /** The record had not failed before. */
   first: boolean;
+}
+
+/** A failure that no longer holds on to its record, nor through that to the record's whole block. */
+export interface PackedFailure extends Pick<Failure, 'error' | 'thrown'> {
+  index: number;
+  line: number | null;
+  /** The step's position; -1 for `source`. */
+  position: number;
+  /** A `KeptRecord`, on the record's first failure only. */
+  record: Uint8Array | null;
+}
+
+export function packFailures(failures: readonly Failure[], step: number): PackedFailure[] {
+  return failures.map(({ record, error, thrown, first }) => {
+    const position = error.step === SOURCE_STEP ? -1 : step;
+    const kept = (): KeptRecord => (position > 0 ? [record.raw, record.entry] : [record.raw]);
+    return {
+      index: record.index,
+      line: record.line ?? null,
+      position,
+      error,
+      thrown,
+      record: first ? pack(kept()) : null,
+    };
+  });
 }
 
 /** Records that need more of this step. */
@@ -40,10 +69,13 @@ export interface Outcome {
   newlyFailed: number;
   /** Trouble that was no record's fault, and ended the work early. */
   interruption: Interruption | undefined;
+  /** No handler has waited for anything or used `db` or `mail`, so there is nothing that a commit would protect. */
+  onlyComputed: boolean;
 }
 
 export function emptyOutcome(): Outcome {
-  return { leaving: [], staying: [], accepted: 0, skipped: 0, failures: [], newlyFailed: 0, interruption: undefined };
+  const counts = { accepted: 0, skipped: 0, newlyFailed: 0 };
+  return { leaving: [], staying: [], failures: [], ...counts, interruption: undefined, onlyComputed: true };
 }
 
 /** Fails the record in the step, and sends it on. */

@@ -36,10 +36,9 @@ export class Pacer {
     // Records that were in flight when the limit was passed finish the step.
     if (newlyFailed > this.#host.failuresLeft && newlyFailed > this.#failedBefore) return false;
     if (this.#host.stopping) return false;
-    // A piece that is only just too big would leave a crumb, which costs as much as a full block.
-    if (this.#host.crowded) return this.#stop(Math.max(done * 0.8, MAX_WRITING_SCOPES));
 
     const elapsed = performance.now() - this.#started;
+    if (this.#host.crowded) return this.#stop((done * PIECE_TIME) / elapsed);
     if (elapsed < FIRST_LOOK) return true;
     const farTooBig = done >= 3 && (elapsed / done) * this.#total > 4 * TIME_SLICE;
     return elapsed < TIME_SLICE && !farTooBig ? true : this.#stop((done * PIECE_TIME) / elapsed);

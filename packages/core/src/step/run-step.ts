@@ -74,6 +74,7 @@ async function aggregate(pass: Pass, records: LiveRecord[]): Promise<void> {
     outcome.leaving = outcome.leaving.concat(records);
     return;
   }
+  outcome.onlyComputed = false;
   if (aggregator.kind === 'stream' || aggregator.ordered) {
     outcome.staying.push({ records, stage: 'held' });
     return;

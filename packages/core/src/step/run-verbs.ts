@@ -78,6 +78,7 @@ function runRecord(pass: Pass, lists: Lists, record: LiveRecord, from: number): 
   try {
     progress = applyVerbs(pass, scope, record, from);
   } catch (error) {
+    if (scope.touched) pass.outcome.onlyComputed = false;
     const undone = scope.undo(error);
     if (undone instanceof Promise) return undone.then((blame) => trip(pass, lists, record, blame.error));
     trip(pass, lists, record, undone.error);
@@ -88,6 +89,7 @@ function runRecord(pass: Pass, lists: Lists, record: LiveRecord, from: number): 
     land(pass, lists, record, progress);
     return undefined;
   }
+  pass.outcome.onlyComputed = false;
   return runInScope(scope, pass.step.timeout, () => progress).then(async (blame) =>
     blame ? trip(pass, lists, record, blame.error) : land(pass, lists, record, await progress),
   );
@@ -164,6 +166,7 @@ async function runSetAll(
   verb: Verb & { kind: 'setAll' },
 ): Promise<boolean> {
   let values: unknown[] = [];
+  pass.outcome.onlyComputed = false;
   const scope = pass.host.open(`${verb.name}-${records[0]?.index}`);
   const blame = await runInScope(scope, pass.step.timeout, async (context) => {
     values = onePerRecord(verb.name, await verb.handler([...records], context), records.length);

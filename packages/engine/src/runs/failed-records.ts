@@ -2,24 +2,15 @@ import { decoderFor } from '@rowmill/connectors';
 import {
   type Connection,
   type FailedRecord,
+  type KeptRecord,
   type Layout,
-  type LiveRecord,
   ORIGIN,
-  pack,
-  type RecordState,
   recordKey,
   unpack,
 } from '@rowmill/core';
 import { type FailureFilter, type FailureRow, selectFailures, selectRunData } from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
 import { requireRun } from './view.ts';
-
-/** Part of the stored format. Without `entry`, the record is read again from its raw form. */
-export type KeptRecord = [raw: unknown, entry?: RecordState];
-
-export function keepRecord(record: LiveRecord, position: number): Uint8Array {
-  return pack((position > 0 ? [record.raw, record.entry] : [record.raw]) satisfies KeptRecord);
-}
 
 export interface FailureQuery extends FailureFilter {
   /** Only records past this index. */

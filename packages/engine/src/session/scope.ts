@@ -1,5 +1,5 @@
-import { type Connection, classify, type Scope, type SinkContext, type Transaction } from '@rowmill/core';
-import { forward, type Session } from './session.ts';
+import { type Connection, classify, forward, type Scope, type SinkContext, type Transaction } from '@rowmill/core';
+import type { Session } from './session.ts';
 
 const ABORTED_TRANSACTION = '25P02';
 

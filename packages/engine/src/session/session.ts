@@ -1,4 +1,4 @@
-import { type Connection, MAX_WRITING_SCOPES, type Transaction } from '@rowmill/core';
+import { type Connection, forward, MAX_WRITING_SCOPES, type Transaction } from '@rowmill/core';
 import { type Database, inTransaction } from '@rowmill/ledger';
 import { Gate } from '../gate.ts';
 
@@ -27,7 +27,7 @@ export class Session {
   readonly #turn = new Gate(1);
   #transaction: Promise<Transaction> | undefined;
   /** Statements that can wait for the next round trip. */
-  #owed = '';
+  #owed: string[] = [];
   #kept = 0;
 
   constructor(database: Database, options: SessionOptions) {
@@ -54,7 +54,7 @@ export class Session {
   async enter(): Promise<Transaction> {
     await this.#turn.acquire();
     try {
-      return await this.#sendAhead('savepoint scope');
+      return await this.#sendAhead(['savepoint scope']);
     } catch (error) {
       this.abort(error);
       this.#turn.release();
@@ -64,13 +64,14 @@ export class Session {
 
   /** The last chance for a scope to fail. */
   async check(): Promise<void> {
-    if (this.#options.checkDeferred) await this.#send('set constraints all immediate; set constraints all deferred');
+    if (this.#options.checkDeferred)
+      await this.#send(['set constraints all immediate', 'set constraints all deferred']);
   }
 
   async leave(keep: boolean): Promise<void> {
     try {
       if (keep) await this.#keep();
-      else await this.#send('rollback to savepoint scope; release savepoint scope');
+      else await this.#send(['rollback to savepoint scope', 'release savepoint scope']);
     } catch (error) {
       this.abort(error);
       throw error;
@@ -82,8 +83,8 @@ export class Session {
   /** The transaction, for the engine's own statements once the handlers are done. */
   async transaction(): Promise<Transaction> {
     this.signal.throwIfAborted();
-    const script = this.#kept > 0 && this.#options.yieldLocks ? 'set local lock_timeout = default' : '';
-    return this.#transaction && !this.#owed && !script ? this.#transaction : this.#sendAhead(script);
+    if (this.#kept > 0 && this.#options.yieldLocks) this.#owed.push('set local lock_timeout = default');
+    return this.#transaction && this.#owed.length === 0 ? this.#transaction : this.#sendAhead([]);
   }
 
   /** The next statement begins another transaction. */
@@ -97,8 +98,9 @@ export class Session {
   async restart(): Promise<void> {
     const transaction = this.#transaction;
     this.#transaction = undefined;
-    this.#owed = '';
+    this.#owed = [];
     this.#kept = 0;
+    this.crowded = false;
     await (await transaction)?.rollback();
   }
 
@@ -125,8 +127,8 @@ export class Session {
   }
 
   async #keep(): Promise<void> {
-    this.#owed = 'release savepoint scope;';
-    if (this.#kept++ === 0 && this.#options.yieldLocks) this.#owed += `set local lock_timeout = '${LOCK_TIMEOUT}';`;
+    this.#owed = ['release savepoint scope'];
+    if (this.#kept++ === 0 && this.#options.yieldLocks) this.#owed.push(`set local lock_timeout = '${LOCK_TIMEOUT}'`);
     if (this.#kept % MAX_WRITING_SCOPES !== 0) return;
     // Savepoints that only read cost the server nothing.
     const { rowCount } = await ((await this.#transaction) as Transaction).query(
@@ -135,23 +137,24 @@ export class Session {
     this.crowded ||= rowCount > 0;
   }
 
-  async #send(statement: string): Promise<Transaction> {
+  async #send(statements: string[]): Promise<Transaction> {
     this.signal.throwIfAborted();
-    const script = this.#owed + statement;
-    this.#owed = '';
+    const all = [...this.#owed.splice(0), ...statements];
     if (!this.#transaction) {
-      this.#transaction = this.#database.begin(`set local application_name = '${this.#options.lease}'; ${script}`);
+      this.#transaction = this.#database.begin(
+        [`set local application_name = '${this.#options.lease}'`, ...all].join('; '),
+      );
       return this.#transaction;
     }
     const transaction = await this.#transaction;
-    await transaction.exec(script);
+    await transaction.lead(all);
     return transaction;
   }
 
   /** As `#send`, but the caller's next statement shares the round trip. If this one fails, so does the session. */
-  #sendAhead(statement: string): Promise<Transaction> {
+  #sendAhead(statements: string[]): Promise<Transaction> {
     const begun = this.#transaction;
-    const sent = this.#send(statement);
+    const sent = this.#send(statements);
     sent.catch((error) => this.abort(error));
     this.signal.throwIfAborted();
     return begun ?? sent;
@@ -160,15 +163,4 @@ export class Session {
   #onlyConnection(): Promise<Transaction> | undefined {
     return this.#database.embedded ? this.#transaction : undefined;
   }
-}
-
-/** A connection whose every call goes through `run`, which finds the real one. */
-export function forward(run: <T>(use: (connection: Connection) => Promise<T>) => Promise<T>): Connection {
-  return {
-    query: (text, values) => run((connection) => connection.query(text, values)),
-    queryExact: (text, values) => run((connection) => connection.queryExact(text, values)),
-    exec: (script) => run((connection) => connection.exec(script)),
-    selectBytes: (text, length) => run((connection) => connection.selectBytes(text, length)),
-    copy: (target, data, options) => run((connection) => connection.copy(target, data, options)),
-  };
 }

@@ -5,6 +5,7 @@ import {
   hasSucceeded,
   type Interruption,
   type Job,
+  mayPass,
   shapeOf,
   stackOf,
   stepsOf,
@@ -24,7 +25,7 @@ import { issueTickets, nudge, startRuns, type TicketData, wakeTracker } from '..
 import type { Host } from './host.ts';
 import { Dropped } from './leases.ts';
 import { Interrupted, react, type Troubled } from './trouble.ts';
-import { createSession, createWork, type Work } from './work.ts';
+import { createSession, createWork, logFor, type Work } from './work.ts';
 
 export interface Consumption {
   job: Job;
@@ -95,7 +96,7 @@ async function workOn(host: Host, { job, perform }: Consumption, claimed: { run:
   } catch (error) {
     const cause = session.signal.aborted ? session.signal.reason : error;
     await session.close();
-    const log = work?.log ?? engine.log.child({ job: job.name, run: run.id });
+    const log = work?.log ?? logFor(engine, run);
     const troubled = { run, task, steps: stepsOf(job), log, delays: new Set<number>() };
     const interruption = cause instanceof Dropped ? undefined : interruptionOf(cause);
     if (interruption?.trouble === 'job' && !(cause instanceof Interrupted)) {
@@ -123,7 +124,7 @@ async function giveBack(host: Host, troubled: Troubled, interruption: Interrupti
         await releaseTask(tx, task, { delay, outage: Boolean(delay) || interruption?.trouble === 'outage' });
       });
     } catch (error) {
-      if (host.stopping || !['outage', 'contention'].includes(classify(error))) throw error;
+      if (host.stopping || !mayPass(error)) throw error;
       await sleep(RECONNECT_DELAY);
     }
   }

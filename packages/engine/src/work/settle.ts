@@ -2,12 +2,11 @@ import {
   bundle,
   type Connection,
   type ErrorCount,
-  type Failure,
   type Interruption,
   type Outcome,
+  type PackedFailure,
   type Routed,
   route,
-  SOURCE_STEP,
   type StepCounts,
   stackOf,
 } from '@rowmill/core';
@@ -18,16 +17,17 @@ import {
   insertBlocks,
   insertFailures,
   type Release,
+  type Remainder,
   releaseTask,
+  trimTask,
 } from '@rowmill/ledger';
-import { keepRecord } from '../runs/failed-records.ts';
 import { Dropped } from './leases.ts';
 import { react } from './trouble.ts';
-import type { Work } from './work.ts';
+import { atStep, type Work } from './work.ts';
 
 /** The counts that a transaction has gathered, with the first failure of each kind for the log. */
 export interface Tally extends Omit<Counts, 'errors'> {
-  errors: Map<string, { count: ErrorCount; index: number; thrown: unknown }>;
+  errors: Map<string, { count: ErrorCount; index: number; position: number; thrown: unknown }>;
 }
 
 export function emptyTally({ steps }: Work): Tally {
@@ -53,69 +53,49 @@ export async function storeRouted(
   suspect = false,
 ): Promise<void> {
   const { run, task } = work;
-  const all = parts.flatMap(({ blocks }) => blocks);
-  const blocks = [
-    ...all.filter(({ step }) => step === task.step),
-    ...bundle(all.filter(({ step }) => step > task.step)),
-  ];
+  const blocks = [...parts.flatMap(({ staying }) => staying), ...bundle(parts.flatMap(({ onward }) => onward))];
+  const failures = parts.flatMap((part) => part.failures);
   await Promise.all([
     insertBlocks(tx, run.id, blocks, suspect ? { suspect, expiries: task.expiries } : undefined),
-    storeFailures(
-      tx,
-      work,
-      parts.flatMap(({ failures }) => failures),
-      tally,
-    ),
+    storeFailures(tx, work, failures, tally),
   ]);
 
-  const own = tally.steps[task.step] as StepCounts;
-  for (const { accepted, skipped, passedOver, successful } of parts) {
+  for (const { step, accepted, skipped, passedOver, successful } of parts) {
+    const own = tally.steps[step] as StepCounts;
     own.accepted += accepted;
     own.skipped += skipped;
-    for (const [position, step] of tally.steps.entries()) step.skipped += passedOver[position] ?? 0;
+    for (const [position, counts] of tally.steps.entries()) counts.skipped += passedOver[position] ?? 0;
     tally.successful += successful;
   }
   for (const { delay } of blocks) work.delays.add(delay);
 }
 
-export async function storeFailures(
-  tx: Connection,
-  { run, task }: Work,
-  failures: Failure[],
-  tally: Tally,
-): Promise<void> {
-  const rows = failures.map(({ record, error, thrown, first }) => {
-    const position = error.step === SOURCE_STEP ? -1 : task.step;
+export function storeFailures(tx: Connection, { run }: Work, failures: PackedFailure[], tally: Tally): Promise<void> {
+  const rows = failures.map(({ index, position, line, record, error, thrown }) => {
     const key = `${position} ${error.type}`;
-    const kind = tally.errors.get(key) ?? { count: { ...error, count: 0 }, index: record.index, thrown };
+    const kind = tally.errors.get(key) ?? { count: { ...error, count: 0 }, index, position, thrown };
     tally.errors.set(key, kind);
     kind.count.count++;
-    if (first) tally.failed++;
+    if (record) tally.failed++;
     if (position >= 0) (tally.steps[position] as StepCounts).failed++;
-    return {
-      index: record.index,
-      position,
-      ...error,
-      line: record.line ?? null,
-      record: first ? keepRecord(record, position) : null,
-    };
+    return { index, position, ...error, line, record };
   });
-  await insertFailures(tx, run.id, rows);
+  return insertFailures(tx, run.id, rows);
 }
 
 /** Adds the tally to the run. Gives a function, for after the commit, that logs the errors which the run had not seen. */
-export async function storeTally(tx: Connection, { run, log }: Work, tally: Tally): Promise<() => void> {
+export async function storeTally(tx: Connection, work: Work, tally: Tally): Promise<() => void> {
   const kinds = [...tally.errors.values()];
-  const unseen = await addCounts(tx, run.id, { ...tally, errors: kinds.map(({ count }) => count) });
+  const unseen = await addCounts(tx, work.run.id, { ...tally, errors: kinds.map(({ count }) => count) });
   if (!unseen) throw new Dropped('The run has ended.');
   return () => {
     const keys = new Set(unseen.map(({ step, type }) => JSON.stringify([step, type])));
-    for (const { count, index, thrown } of kinds) {
+    for (const { count, index, position, thrown } of kinds) {
       const { step, type, message } = count;
       if (!keys.has(JSON.stringify([step, type]))) continue;
       // Only the stack: an error's other fields may hold the payload.
       const stack = stackOf(thrown);
-      log.warn(
+      (position < 0 ? work : atStep(work, position)).log.warn(
         { error: { step, type, message, stack }, record: index },
         'a record failed; more of this type are only counted',
       );
@@ -131,8 +111,10 @@ export async function underLease(held: Promise<boolean>): Promise<void> {
 export interface Settlement {
   /** Stores what follows from the task's blocks. */
   store(tx: Connection, tally: Tally): Promise<void>;
-  /** Keeps the task for more work. Without this it is deleted, with its block. */
+  /** Gives the task back for more work. Without this or `remainder` it is deleted, with its block. */
   release?: Release;
+  /** Keeps the task and its lease, with this much of its block. */
+  remainder?: Remainder | undefined;
   interruption?: Interruption | undefined;
 }
 
@@ -140,12 +122,17 @@ export interface Settlement {
  * The block transaction. It already holds the handlers' writes. Here it removes the task under its lease, stores what
  * follows and updates the counts, so either all of that happens once or none of it does.
  */
-export async function settleBlocks(work: Work, { store, release, interruption }: Settlement): Promise<void> {
+export async function settleBlocks(work: Work, { store, release, remainder, interruption }: Settlement): Promise<void> {
   const { task, session } = work;
   const tx = await session.transaction();
   const tally = emptyTally(work);
   if (release?.delay) work.delays.add(release.delay);
-  await Promise.all([underLease(release ? releaseTask(tx, task, release) : deleteTask(tx, task)), store(tx, tally)]);
+  const held = release
+    ? releaseTask(tx, task, release)
+    : remainder
+      ? trimTask(tx, task, remainder)
+      : deleteTask(tx, task);
+  await Promise.all([underLease(held), store(tx, tally)]);
 
   const counted = storeTally(tx, work, tally);
   // The work got somewhere, so an outage starts from nothing. Contention needs no reaction: the rest is requeued.

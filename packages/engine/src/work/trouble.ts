@@ -1,5 +1,5 @@
 import { type Connection, type Interruption, RetryLater, summarize } from '@rowmill/core';
-import { holdStep, markPaused } from '@rowmill/ledger';
+import { holdStep, isInStep, markPaused } from '@rowmill/ledger';
 import type { Work } from './work.ts';
 
 /** After this long without getting anywhere, an outage needs a person. */
@@ -16,7 +16,7 @@ export type Troubled = Pick<Work, 'run' | 'task' | 'steps' | 'log' | 'delays'>;
 export async function react(db: Connection, work: Troubled, { trouble, error }: Interruption): Promise<number> {
   const { run, task, steps, log } = work;
   const { type, message } = summarize(error);
-  const inStep = task.kind === 'block' || task.kind === 'gather';
+  const inStep = isInStep(task.kind);
 
   // A run that is completing cannot pause, so its task waits as in an outage.
   if (task.kind !== 'complete' && (trouble === 'job' || task.outageAge >= MAX_OUTAGE)) {

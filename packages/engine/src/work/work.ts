@@ -1,6 +1,6 @@
 import { holdsRejects } from '@rowmill/connectors';
 import { type Job, type RecordHome, type Step, type StepHost, stepsOf } from '@rowmill/core';
-import type { Run, Task } from '@rowmill/ledger';
+import { isInStep, type Run, type Task } from '@rowmill/ledger';
 import type { Logger } from 'pino';
 import type { Engine } from '../engine.ts';
 import { SessionScope } from '../session/scope.ts';
@@ -27,7 +27,7 @@ export function createSession({ database }: Engine, { kind, lease }: Task): Sess
   return new Session(database, {
     lease,
     checkDeferred: kind !== 'block',
-    yieldLocks: (kind === 'block' || kind === 'gather') && !database.embedded,
+    yieldLocks: isInStep(kind) && !database.embedded,
   });
 }
 
@@ -41,9 +41,18 @@ export function createWork(
   const { engine } = host;
   const { run, task } = claimed;
   const steps = stepsOf(job);
-  const inStep = task.kind === 'block' || task.kind === 'gather';
-  const log = engine.log.child({ job: job.name, run: run.id, ...(inStep && { step: steps[task.step]?.name }) });
+  const log = logFor(engine, run, isInStep(task.kind) ? steps[task.step] : undefined);
   return { host, engine, job, steps, run, task, session, facts, log, delays: new Set() };
+}
+
+/** The same work, where it has gone on into a later step. */
+export function atStep(work: Work, step: number): Work {
+  if (step === work.task.step) return work;
+  return { ...work, task: { ...work.task, step, attempt: 0 }, log: logFor(work.engine, work.run, work.steps[step]) };
+}
+
+export function logFor({ log }: Engine, { job, id }: Run, step?: Step): Logger {
+  return log.child({ job, run: id, ...(step && { step: step.name }) });
 }
 
 /** Opens the job's resources if need be, and gives what runs its handlers in the work's transaction. */

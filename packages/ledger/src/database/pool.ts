@@ -1,4 +1,4 @@
-import type { Connection } from '@rowmill/core';
+import { type Connection, forward } from '@rowmill/core';
 import pg from 'pg';
 import { asOutage, createSession, type Session } from './session.ts';
 
@@ -79,7 +79,7 @@ export function inSchema(pool: Pool, schema: string | undefined): Pool {
 
 /** Runs each statement on whichever session is free. */
 export function connectionOf(pool: Pool): Connection {
-  async function use<T>(work: (session: Session) => Promise<T>): Promise<T> {
+  return forward(async (work) => {
     const session = await pool.take();
     let clean = false;
     try {
@@ -91,12 +91,5 @@ export function connectionOf(pool: Pool): Connection {
       if (!clean) await session.exec('rollback').catch(() => {});
       pool.give(session);
     }
-  }
-  return {
-    query: (text, values) => use((session) => session.query(text, values)),
-    queryExact: (text, values) => use((session) => session.queryExact(text, values)),
-    exec: (script) => use((session) => session.exec(script)),
-    selectBytes: (text, length) => use((session) => session.selectBytes(text, length)),
-    copy: (target, data, options) => use((session) => session.copy(target, data, options)),
-  };
+  });
 }

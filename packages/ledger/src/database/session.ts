@@ -1,6 +1,7 @@
-import { type AnyRow, type Connection, classify, JobError, type QueryResult } from '@rowmill/core';
+import { type AnyRow, type Connection, classify, JobError, type QueryResult, type Transaction } from '@rowmill/core';
 import pg from 'pg';
 import { copyBytesOut, copyFrom } from './copy.ts';
+import { type Lead, sendExtended, UNPARSED } from './extended-query.ts';
 import { arrayOf, asText, CONVENIENT, EXACT, type Parser, type Parsers, toParameter } from './values.ts';
 
 /** One connection to Postgres or PGlite. Statements that are given together share a round trip, and run in order. */
@@ -12,6 +13,7 @@ export interface Session extends Connection {
   schema: string | undefined;
   /** As `exec`, giving the server's tag for the last statement. */
   command(script: string): Promise<string>;
+  lead: Transaction['lead'];
   busy(): boolean;
 }
 
@@ -20,7 +22,6 @@ export const SESSION_SETTINGS = `
   set timezone = 'UTC'; set datestyle = 'ISO'; set bytea_output = 'hex'; set extra_float_digits = 3;
   set standard_conforming_strings = on; set default_transaction_isolation = 'read committed'`;
 
-const UNPARSED = { getTypeParser: () => asText } as pg.CustomTypesConfig;
 const MAX_PREPARED = 1000;
 const statementNames = new Map<string, string>();
 
@@ -28,6 +29,9 @@ export function createSession(client: pg.Client): Session {
   /** For each type that has been looked up: the type of its items if it is an array, else 0. */
   const itemTypes = new Map<number, number>();
   let pending = 0;
+  let lead: Lead | undefined;
+  /** The text of the server's unnamed statement. Anything but a named statement replaces or drops that. */
+  let unnamed: string | undefined;
 
   function send<T>(work: () => Promise<T>): Promise<T> {
     // Statements that are given together go out in one write.
@@ -41,7 +45,22 @@ export function createSession(client: pg.Client): Session {
     return result;
   }
 
+  /** For all that `run` does not send. */
+  function sendSimple<T>(work: () => Promise<T>): Promise<T> {
+    sendLeadAlone();
+    unnamed = undefined;
+    return send(() => work().catch(fail));
+  }
+
+  function sendLeadAlone(): void {
+    if (!lead) return;
+    const { statements, resolve, reject } = lead;
+    lead = undefined;
+    session.exec(statements.join('; ')).then(resolve, reject);
+  }
+
   function fail(error: unknown): never {
+    unnamed = undefined;
     // Severity is translated, so an ended session is also known by its code.
     if (error instanceof pg.DatabaseError && error.severity !== 'FATAL' && !error.code?.startsWith('57P')) throw error;
     session.lost = true;
@@ -49,9 +68,13 @@ export function createSession(client: pg.Client): Session {
   }
 
   async function run<Row>(text: string, values: readonly unknown[], parsers: Parsers, name?: string) {
-    const config = { text, name, values: values.map(toParameter), rowMode: 'array', queryMode: 'extended' } as const;
+    // Only within a transaction, whose locks keep the tables as they were when the parameters got their types.
+    const repeated = name === undefined && text === unnamed && client.getTransactionStatus() === 'T';
+    const query = { text, name, values: values.map(toParameter), repeated, lead };
+    if (name === undefined) unnamed = text;
+    lead = undefined;
     return send(async (): Promise<QueryResult<Row>> => {
-      const { fields, rows, rowCount } = await client.query({ ...config, types: UNPARSED }).catch(fail);
+      const { fields, rows, rowCount } = await sendExtended(client, query).catch(fail);
       if (rows.length === 0) return { rows: [], rowCount: rowCount ?? 0 };
 
       const unknown = fields.map((field) => field.dataTypeID).filter((oid) => !(oid in parsers || itemTypes.has(oid)));
@@ -71,7 +94,7 @@ export function createSession(client: pg.Client): Session {
       from pg_catalog.pg_type t
       left join pg_catalog.pg_type item on item.typarray = t.oid and item.oid = t.typelem and item.typdelim = ','
       where t.oid = any($1)`;
-    const { rows } = await client.query({ text, values: [oids], types: UNPARSED }).catch(fail);
+    const { rows } = await sendSimple(() => client.query({ text, values: [oids], types: UNPARSED }));
     for (const { oid, item } of rows) itemTypes.set(Number(oid), Number(item));
   }
 
@@ -88,13 +111,20 @@ export function createSession(client: pg.Client): Session {
       }
       return run(text, values, EXACT);
     },
-    command: (script) => send(async () => [await client.query(script).catch(fail)].flat().at(-1)?.command ?? ''),
+    command: (script) => sendSimple(async () => [await client.query(script)].flat().at(-1)?.command ?? ''),
     async exec(script) {
       await session.command(script);
     },
-    selectBytes: (text, length) => send(() => copyBytesOut(client, text, length).catch(fail)),
+    selectBytes: (text, length) => sendSimple(() => copyBytesOut(client, text, length)),
     copy: (target, data, options) =>
-      send(() => copyFrom(client, `copy ${target} from stdin${options ? ` with (${options})` : ''}`, data).catch(fail)),
+      sendSimple(() => copyFrom(client, `copy ${target} from stdin${options ? ` with (${options})` : ''}`, data)),
+    lead(statements) {
+      sendLeadAlone();
+      process.nextTick(sendLeadAlone);
+      return new Promise<void>((resolve, reject) => {
+        lead = { statements, resolve, reject };
+      }).catch(fail);
+    },
   };
   client.on('error', () => {
     session.lost = true;

@@ -39,6 +39,7 @@ export async function begin(
     exec: async (script) => open().exec(script),
     selectBytes: async (text, length) => open().selectBytes(text, length),
     copy: async (target, data, options) => open().copy(target, data, options),
+    lead: async (statements) => open().lead(statements),
     async commit() {
       if ((await end('commit')) === 'COMMIT') return;
       const error = new Error('The transaction was rolled back, because one of its statements had failed.');

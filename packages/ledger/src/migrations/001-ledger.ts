@@ -102,7 +102,7 @@ create table rowmill.steps (
 
 create sequence rowmill.task_ids;
 
--- A block never changes: it is replaced by those that follow from it.
+-- A block's body never changes. It is replaced by the blocks that follow from it, or loses its first records.
 create table rowmill.blocks (
   id bigint primary key default nextval('rowmill.task_ids'),
   run_id text collate "C" not null,

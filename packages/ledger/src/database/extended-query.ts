@@ -1,0 +1,94 @@
+import pg from 'pg';
+import { asText } from './values.ts';
+
+export const UNPARSED = { getTypeParser: () => asText } as pg.CustomTypesConfig;
+
+/** Short statements without parameters or rows, which go ahead of another. */
+export interface Lead {
+  statements: readonly string[];
+  resolve(): void;
+  reject(error: unknown): void;
+}
+
+export interface ExtendedQuery {
+  text: string;
+  name: string | undefined;
+  values: unknown[];
+  /** It has no name, and is what the connection parsed last. */
+  repeated: boolean;
+  lead: Lead | undefined;
+}
+
+/** The part of pg's `Query` that its types leave out. */
+interface Query extends pg.Submittable {
+  name: string | undefined;
+  queryMode: 'extended';
+  _result: pg.Result;
+  _results: pg.Result;
+  prepare(connection: pg.Connection): void;
+  hasBeenParsed(connection: pg.Connection): boolean;
+  handleCommandComplete(message: unknown, connection: pg.Connection): void;
+}
+const Query = pg.Query as unknown as new (text: string, values: unknown[], callback: unknown) => Query;
+
+/** The lead statements that each connection has prepared. Each is its own name. */
+const preparedLeads = new WeakMap<pg.Client, Set<string>>();
+
+/** A lead shares the query's Sync message, so that the server answers for both in one write. */
+class LedQuery extends Query {
+  readonly #query: ExtendedQuery;
+  readonly #prepared: Set<string>;
+  #leadsDone = 0;
+
+  constructor(query: ExtendedQuery, prepared: Set<string>, callback: (error: unknown, result: never) => void) {
+    // pg clones a config object, which takes longer than writing the query does.
+    super(query.text, query.values, callback);
+    this.name = query.name;
+    this.queryMode = 'extended';
+    this._result = this._results = new pg.Result('array', UNPARSED as never);
+    this.#query = query;
+    this.#prepared = prepared;
+  }
+
+  override prepare(connection: pg.Connection): void {
+    for (const name of this.#query.lead?.statements ?? []) {
+      if (!this.#prepared.has(name)) {
+        // An earlier try may have been parsed and then have failed.
+        connection.close({ type: 'S', name }, true);
+        connection.parse({ name, text: name, types: [] }, true);
+      }
+      connection.bind({ statement: name }, true);
+      connection.execute(null, true);
+    }
+    super.prepare(connection);
+  }
+
+  override hasBeenParsed(connection: pg.Connection): boolean {
+    return this.#query.repeated || super.hasBeenParsed(connection);
+  }
+
+  override handleCommandComplete(message: unknown, connection: pg.Connection): void {
+    const { lead } = this.#query;
+    if (lead && this.#leadsDone < lead.statements.length) {
+      this.#prepared.add(lead.statements[this.#leadsDone++] as string);
+      if (this.#leadsDone === lead.statements.length) lead.resolve();
+    } else {
+      super.handleCommandComplete(message, connection);
+    }
+  }
+}
+
+/** Gives the rows as lists of texts. If the lead fails, so does the query. */
+export function sendExtended(client: pg.Client, query: ExtendedQuery): Promise<pg.QueryArrayResult<(string | null)[]>> {
+  const prepared = preparedLeads.get(client) ?? new Set<string>();
+  preparedLeads.set(client, prepared);
+  return new Promise((resolve, reject) => {
+    client.query(
+      new LedQuery(query, prepared, (error, result) => {
+        if (!error) return resolve(result);
+        query.lead?.reject(error);
+        reject(error);
+      }),
+    );
+  });
+}
