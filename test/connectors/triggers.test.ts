@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { appendFile, cp, rename, symlink, writeFile } from 'node:fs/promises';
+import { appendFile, cp, rename, symlink, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Redis } from 'ioredis';
@@ -66,6 +66,8 @@ describe.concurrent('a watched file', () => {
 
   test('is passed over when dropped again, even after a purge, and taken when its content is new', async (context) => {
     const root = createFolder({ 'a.csv': 'n\n1\n' });
+    // Node's `cp` rounds a time that has a fraction.
+    await utimes(join(root, 'a.csv'), 1e9, 1e9);
     const mill = await serve(context, 'embedded', [watching(root, '**/*.csv', { moveTo: 'done' })]);
     await until(() => expect(logged(mill, /^Moved/)).toHaveLength(1));
     await mill.wait((await runsOf(mill))[0].batchJobInstanceId);
