@@ -102,8 +102,7 @@ function settle(work: Work, { blockIds }: Taken, outcome: Outcome, release: Rele
     release: { survived: true, attempt: 0, ...release },
     interruption: outcome.interruption,
     async store(tx, tally) {
-      await deleteBlocks(tx, blockIds);
-      await storeOutcome(tx, work, outcome, tally);
+      await Promise.all([deleteBlocks(tx, blockIds), storeOutcome(tx, work, outcome, tally)]);
     },
   });
 }

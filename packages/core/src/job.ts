@@ -2,7 +2,7 @@ import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { CompleteContext, Context } from './context.ts';
 import type { GroupRecord, JobRecord } from './record.ts';
 import type { Report } from './report.ts';
-import type { SinkContext, SinkHooks } from './sink.ts';
+import type { GroupSink, SinkContext, SinkHooks } from './sink.ts';
 import type { Source } from './source.ts';
 
 /** Which records a step takes, by whether they have failed in an earlier step. */
@@ -29,7 +29,19 @@ export interface GroupAggregator {
   ordered: boolean;
   isolate: boolean;
   /** Set when the handler is a built-in sink. */
-  sink: SinkHooks | undefined;
+  sink: GroupSink | undefined;
+}
+
+/** The step's sink, if a worker may have it condense a block's records and write them all at once, at the block's end. */
+export function condensingSink({ aggregator }: Step): GroupSink | undefined {
+  return aggregator?.kind === 'aggregate' && !aggregator.size && aggregator.sink?.condense
+    ? aggregator.sink
+    : undefined;
+}
+
+/** Whether workers flush the step's ordered records themselves, each when the one before it has. */
+export function flushesInTurn(step: Step): boolean {
+  return condensingSink(step) !== undefined && (step.aggregator as GroupAggregator).ordered;
 }
 
 export interface StreamAggregator {

@@ -13,6 +13,9 @@ export interface SinkContext extends Context {
   attempt<T>(work: () => Promise<T>): Promise<T>;
 }
 
+/** Which step of which run a sink is writing for. */
+export type SinkPlace = Pick<SinkContext, 'position' | 'connection'> & { run: { id: string } };
+
 export interface SinkHooks {
   /** Runs before loading, perhaps more than once. */
   prepare?(context: SinkContext): Promise<void>;
@@ -29,6 +32,11 @@ export interface GroupSink<Payload = unknown> extends SinkHooks {
   /** The default for the aggregator's `ordered`. */
   readonly ordered: boolean;
   write(records: GroupRecord<Payload>[], context: SinkContext): Promise<void>;
+  /**
+   * Makes the records' payloads `Condensed`, for a later `write` of these and others, or gives false. The context's
+   * connection is outside the transaction, and only for reading.
+   */
+  condense?(records: GroupRecord<Payload>[], context: SinkPlace): Promise<boolean>;
 }
 
 /** Writes all of a step's records in one call, in input order. */

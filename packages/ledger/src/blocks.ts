@@ -93,14 +93,18 @@ export async function selectHeldBlocks(
   return rows;
 }
 
+/** SQL to select from: as `b`, the lowest held block and the lowest other block of each step up to `step`. */
+export function lowestBlocks(runId: string, step: string, where = 'true'): string {
+  return `generate_series(0, ${step}) as earlier(step) cross join (values (false), (true)) as kind(held)
+    cross join lateral (
+      select id, step, held, first_index from rowmill.blocks
+      where run_id = ${runId} and step = earlier.step and held = kind.held and ${where}
+      order by first_index limit 1) b`;
+}
+
 /** SQL for the lowest record that may yet arrive among a step's held blocks; null when none can. */
 export function lowestUpstream(runId: string, step: string): string {
-  return `(select min(b.first_index)
-    from generate_series(0, ${step}) as earlier(step) cross join (values (false), (true)) as kind(held)
-    cross join lateral (
-      select first_index from rowmill.blocks where run_id = ${runId} and step = earlier.step and held = kind.held
-      order by first_index limit 1) b
-    where earlier.step < ${step} or not kind.held)`;
+  return `(select min(b.first_index) from ${lowestBlocks(runId, step)} where earlier.step < ${step} or not kind.held)`;
 }
 
 export async function selectLowestUpstream(db: Connection, runId: string, step: number): Promise<number | undefined> {

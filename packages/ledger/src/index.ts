@@ -15,5 +15,6 @@ export * from './steps.ts';
 export * from './tasks.ts';
 export * from './tickets.ts';
 export * from './transaction.ts';
+export * from './turns.ts';
 export * from './watched-files.ts';
 export * from './watermarks.ts';

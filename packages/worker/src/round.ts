@@ -1,8 +1,12 @@
+import { setImmediate } from 'node:timers/promises';
 import {
   type Block,
   type BlockWork,
+  condensingSink,
   decodeBlock,
   ENCODING,
+  emptyOutcome,
+  flushesInTurn,
   type Interruption,
   type LiveRecord,
   type Outcome,
@@ -10,14 +14,18 @@ import {
   putBack,
   type Rest,
   type Routed,
+  route,
   routeInto,
   runStep,
+  type Stage,
+  type Step,
   type StepHost,
   TIME_SLICE,
   type Travelling,
   unbundle,
 } from '@rowmill/core';
 import { atStep, Interrupted, openStepHost, recordHome, type Work } from '@rowmill/engine';
+import { awaitTurn } from './turn.ts';
 
 /** Failed records stay in memory until the commit, so a block with this many commits before its next part. */
 const MAX_FAILURES_IN_HAND = 1000;
@@ -47,62 +55,122 @@ export interface Round {
 }
 
 /** Runs the block's parts one by one, for as long as each ends without cause to commit. The others go back. */
-export async function runRound(work: Work, inHand: InHand): Promise<Round> {
-  const { steps, task } = work;
-  const { block, since, openSteps, condemned } = inHand;
-  const home = recordHome(work);
-  const round: Round = { routed: [] };
-  const hosts: StepHost[] = [];
-  const hasTime = (): boolean => performance.now() - since < TIME_SLICE;
-  let { failuresLeft } = inHand;
-  let mayGoOn = true;
+export function runRound(work: Work, inHand: InHand): Promise<Round> {
+  return new RoundInProgress(work, inHand).run();
+}
+
+class RoundInProgress {
+  readonly #work: Work;
+  readonly #inHand: InHand;
+  readonly #round: Round = { routed: [] };
+  readonly #hosts: StepHost[] = [];
+  /** Records that wait for the round's end to be flushed, by step and part. */
+  readonly #deferred = new Map<number, LiveRecord[][]>();
+  #failuresLeft: number | undefined;
+  #mayGoOn = true;
+
+  constructor(work: Work, inHand: InHand) {
+    this.#work = work;
+    this.#inHand = inHand;
+    this.#failuresLeft = inHand.failuresLeft;
+  }
+
+  async run(): Promise<Round> {
+    const { block } = this.#inHand;
+    const { routed } = this.#round;
+    const waiting = unbundle(block);
+    const failuresInHand = (): number => routed.reduce((sum, { failures }) => sum + failures.length, 0);
+    while (waiting.length > 0 && this.#mayGoOn && failuresInHand() < MAX_FAILURES_IN_HAND) {
+      await this.#runPart(waiting.shift() as Block);
+      // Nothing has been waited for, and other blocks have answers to act on.
+      if (this.#deferred.size > 0) await setImmediate();
+    }
+    routed.push(putBack(waiting, block.step, this.#work.task.attempt));
+    for (const [step, parts] of [...this.#deferred].sort(([a], [b]) => a - b)) await this.#flushOrStore(step, parts);
+    return this.#round;
+  }
+
+  /** A method of its own, so that the part's records are garbage before the next part's are made. */
+  async #runPart(part: Block): Promise<void> {
+    const { records, openSteps, condemned } = this.#inHand;
+    const { step, stage, verb } = part;
+    const { attempt } = this.#work.task;
+    const decoded = records ? { records, unreadable: [] } : decodeBlock(part, recordHome(this.#work));
+    const travelling: Travelling = new Map();
+    let onlyComputed = await this.#runStep({ ...decoded, step, stage, verb, attempt, condemned }, travelling);
+    for (const later of openSteps) {
+      const arrivals = travelling.get(later);
+      if (!arrivals || !onlyComputed || !this.#mayGoOn) continue;
+      travelling.delete(later);
+      const copies = arrivals.splice(0).map((record) => record.handOver());
+      onlyComputed = await this.#runStep(atStage(copies, later, 'enter'), travelling);
+    }
+    this.#sendOn(travelling);
+  }
 
   /** Gives whether the step has only computed. */
-  async function run(part: BlockWork, travelling: Travelling): Promise<boolean> {
+  async #runStep(part: BlockWork, travelling: Travelling): Promise<boolean> {
+    const { steps } = this.#work;
+    const { block, since } = this.#inHand;
+    const round = this.#round;
     const { step } = part;
-    hosts[step] ??= await openStepHost(atStep(work, step));
-    const host = hosts[step];
-    host.failuresLeft = failuresLeft ?? host.failuresLeft;
+    this.#hosts[step] ??= await openStepHost(atStep(this.#work, step), (records) => this.#defer(step, records));
+    const host = this.#hosts[step];
+    host.failuresLeft = this.#failuresLeft ?? host.failuresLeft;
     const outcome = await runStep(steps, part, host);
-    failuresLeft = host.failuresLeft - outcome.newlyFailed;
+    const failuresLeft = host.failuresLeft - outcome.newlyFailed;
+    this.#failuresLeft = failuresLeft;
     const { interruption } = outcome;
     if (interruption && round.routed.length === 0 && !gotSomewhere(part, outcome)) throw new Interrupted(interruption);
     if (interruption) round.interruption = { ...interruption, step };
 
-    const free = !interruption && !host.stopping && failuresLeft >= 0 && hasTime();
+    const free = !interruption && !host.stopping && failuresLeft >= 0 && performance.now() - since < TIME_SLICE;
     const tail = free && host.crowded && step === block.step && takeTail(block, part, outcome);
-    if (tail) round.next = { ...inHand, ...tail, failuresLeft };
+    if (tail) round.next = { ...this.#inHand, ...tail, failuresLeft };
+    this.#mayGoOn = free && !host.crowded && !outcome.staying.some(isCutShort);
     round.routed.push(routeInto(travelling, steps, step, outcome));
-    mayGoOn = free && !host.crowded && !outcome.staying.some(isCutShort);
     return outcome.onlyComputed;
   }
 
-  /** A function of its own, so that the part's records are garbage before the next part's are made. */
-  async function runPart(part: Block): Promise<void> {
-    const { step, stage, verb } = part;
-    const decoded = inHand.records ? { records: inHand.records, unreadable: [] } : decodeBlock(part, home);
-    const travelling: Travelling = new Map();
-    let onlyComputed = await run({ ...decoded, step, stage, verb, attempt: task.attempt, condemned }, travelling);
-    for (const later of openSteps) {
-      const arrivals = travelling.get(later);
-      if (!arrivals || !onlyComputed || !mayGoOn) continue;
-      travelling.delete(later);
-      const records = arrivals.splice(0).map((record) => record.handOver());
-      onlyComputed = await run(
-        { records, unreadable: [], step: later, stage: 'enter', verb: 0, attempt: 0 },
-        travelling,
-      );
-    }
-    (round.routed.at(-1) as Routed).onward = onwardBlocks(travelling);
+  async #defer(position: number, records: LiveRecord[]): Promise<boolean> {
+    const { steps, run, session } = this.#work;
+    const step = steps[position] as Step;
+    // Records that go on would need their payloads again.
+    const goOn = steps.slice(position + 1).some(({ acceptPolicy }) => acceptPolicy !== 'ONLY_FAILURES');
+    if (goOn && !flushesInTurn(step)) return false;
+    if (!(await condensingSink(step)?.condense?.(records, { run, position, connection: session.outside })))
+      return false;
+    this.#deferred.set(position, [...(this.#deferred.get(position) ?? []), records]);
+    return true;
   }
 
-  const waiting = unbundle(block);
-  const failuresInHand = (): number => round.routed.reduce((sum, { failures }) => sum + failures.length, 0);
-  while (waiting.length > 0 && mayGoOn && failuresInHand() < MAX_FAILURES_IN_HAND) {
-    await runPart(waiting.shift() as Block);
+  async #flushOrStore(step: number, parts: LiveRecord[][]): Promise<void> {
+    const { steps } = this.#work;
+    const stage = flushesInTurn(steps[step] as Step) ? 'held' : 'flush';
+    if (this.#round.interruption || (stage === 'held' && !(await this.#getsTurn(step)))) {
+      const staying = parts.map((records): Rest => ({ records, stage }));
+      this.#round.routed.push(route(steps, step, { ...emptyOutcome(), staying }));
+      return;
+    }
+    const travelling: Travelling = new Map();
+    await this.#runStep(atStage(parts.splice(0).flat(), step, stage), travelling);
+    this.#sendOn(travelling);
   }
-  round.routed.push(putBack(waiting, block.step, task.attempt));
-  return round;
+
+  /** None of the block's own records may be left behind, and a transaction that has begun must not wait with its locks. */
+  async #getsTurn(step: number): Promise<boolean> {
+    const stored = this.#round.routed.flatMap(({ staying, onward }) => [...staying, ...onward]);
+    if (!this.#mayGoOn || this.#work.session.begun || stored.some((block) => block.step <= step)) return false;
+    return awaitTurn(this.#work, this.#inHand.block, step);
+  }
+
+  #sendOn(travelling: Travelling): void {
+    (this.#round.routed.at(-1) as Routed).onward = onwardBlocks(travelling);
+  }
+}
+
+function atStage(records: LiveRecord[], step: number, stage: Stage): BlockWork {
+  return { records, unreadable: [], step, stage, verb: 0, attempt: 0 };
 }
 
 function isCutShort({ records, stage, delay }: Rest): boolean {
@@ -128,9 +196,9 @@ function takeTail(block: Block, part: BlockWork, { staying }: Outcome): Pick<InH
   return { block: { ...block, firstIndex: (records[0] as LiveRecord).index, count: records.length }, records };
 }
 
-function gotSomewhere({ stage, attempt }: BlockWork, { leaving, failures, staying }: Outcome): boolean {
+function gotSomewhere({ stage, attempt }: BlockWork, { accepted, leaving, failures, staying }: Outcome): boolean {
   const moved = staying.some(
     (rest) => rest.records.length > 0 && (rest.stage !== stage || (rest.attempt ?? 0) > attempt),
   );
-  return moved || leaving.length > 0 || failures.length > 0;
+  return moved || accepted > 0 || leaving.length > 0 || failures.length > 0;
 }

@@ -1,6 +1,7 @@
 import { type GroupRecord, ORIGIN, type Origin, type StepError, type Vars } from '../record.ts';
 import type { Decoder, Layout } from '../source.ts';
 import { copyValue, findUnstorable } from '../values.ts';
+import { payloadOf } from './condensed.ts';
 
 /** What all records of a run share. */
 export interface RecordHome {
@@ -102,7 +103,7 @@ export class LiveRecord implements GroupRecord {
   }
 
   get state(): RecordState {
-    return [this.payload, this.#vars];
+    return [payloadOf(this), this.#vars];
   }
 
   set state([payload, vars]: RecordState) {
@@ -113,12 +114,12 @@ export class LiveRecord implements GroupRecord {
 
   /** The record as the next step would decode it from a block. Handlers may change that copy, but not its entry. */
   handOver(): LiveRecord {
-    const { index, payload, errors } = this;
+    const { index, errors } = this;
     const next = new LiveRecord(
       this.#carrier,
       this.#position,
       index,
-      copyValue(payload),
+      copyValue(payloadOf(this)),
       copyValue(this.#vars),
       errors,
     );
@@ -127,7 +128,7 @@ export class LiveRecord implements GroupRecord {
   }
 
   findUnstorable(): Error | undefined {
-    return findUnstorable(this.payload, 'payload') ?? findUnstorable(this.#vars, 'vars');
+    return findUnstorable(payloadOf(this), 'payload') ?? findUnstorable(this.#vars, 'vars');
   }
 
   toJSON(): object {

@@ -1,4 +1,4 @@
-import type { AcceptPolicy, Step } from '../job.ts';
+import type { AcceptPolicy, GroupAggregator, Step } from '../job.ts';
 import { pack, unpack } from '../values.ts';
 import type { DecodedBlock, Place } from './block.ts';
 import { flushGroups } from './flush-groups.ts';
@@ -17,22 +17,33 @@ export interface BlockWork extends DecodedBlock, Place {
   condemned?: unknown;
 }
 
-/** Takes a block's records through as much of their step as a worker can do in one time slice. */
+/**
+ * Takes a block's records through as much of their step as a worker can do in one time slice. Records that are `held`
+ * are flushed as one group, so it must be their turn.
+ */
 export async function runStep(steps: readonly Step[], block: BlockWork, host: StepHost): Promise<Outcome> {
   const step = steps[block.step] as Step;
   const outcome = emptyOutcome();
   const last = block.step === steps.length - 1 && !step.aggregator;
   const pass: Pass = { step, host, outcome, attempt: block.attempt, last };
+  if (step.aggregator) outcome.onlyComputed = false;
   const records = block.stage === 'enter' ? admit(pass, block) : block.records;
 
   if (block.condemned !== undefined) {
     if (block.stage !== 'flush') outcome.accepted += records.length;
     for (const record of records) failRecord(outcome, step, record, block.condemned);
+  } else if (block.stage === 'held') {
+    const rest = await flushGroups(pass, step.aggregator as GroupAggregator, records, {
+      size: records.length,
+      final: true,
+    });
+    outcome.staying.push({ records: rest.records, stage: 'held' });
   } else if (block.stage === 'flush') {
     await aggregate(pass, records);
   } else {
     const passed = await runVerbs(pass, records, firstVerb(step, block));
-    await aggregate({ ...pass, attempt: 0 }, passed);
+    const deferred = passed.length > 0 && (await host.defer?.(passed));
+    if (!deferred) await aggregate({ ...pass, attempt: 0 }, passed);
   }
   return outcome;
 }
@@ -74,7 +85,6 @@ async function aggregate(pass: Pass, records: LiveRecord[]): Promise<void> {
     outcome.leaving = outcome.leaving.concat(records);
     return;
   }
-  outcome.onlyComputed = false;
   if (aggregator.kind === 'stream' || aggregator.ordered) {
     outcome.staying.push({ records, stage: 'held' });
     return;

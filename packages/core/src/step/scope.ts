@@ -1,4 +1,5 @@
 import type { SinkContext } from '../sink.ts';
+import type { LiveRecord } from './live-record.ts';
 
 /** One record's, or one group's, share of a transaction. Its writes are kept or undone together. */
 export interface Scope {
@@ -22,6 +23,8 @@ export interface StepHost {
   readonly stopping: boolean;
   /** How many more records may fail before the run is over its limit. */
   failuresLeft: number;
+  /** Gives true if it has taken records that have passed the verbs, to flush them later. */
+  defer?(records: LiveRecord[]): Promise<boolean>;
 }
 
 /** Runs `work` and closes the scope. Gives the error, if there was one. */

@@ -40,6 +40,10 @@ export class Session {
     return this.#aborter.signal;
   }
 
+  get begun(): boolean {
+    return this.#transaction !== undefined;
+  }
+
   /** The ledger, outside the transaction. PGlite has no outside while one is open, so there it is the transaction. */
   readonly outside: Connection = forward((use) => this.#onlyConnection()?.then(use) ?? use(this.#database));
 

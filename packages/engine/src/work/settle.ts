@@ -2,6 +2,7 @@ import {
   bundle,
   type Connection,
   type ErrorCount,
+  flushesInTurn,
   type Interruption,
   type Outcome,
   type PackedFailure,
@@ -12,6 +13,7 @@ import {
 } from '@rowmill/core';
 import {
   addCounts,
+  announceProgress,
   type Counts,
   deleteTask,
   insertBlocks,
@@ -132,7 +134,8 @@ export async function settleBlocks(work: Work, { store, release, remainder, inte
     : remainder
       ? trimTask(tx, task, remainder)
       : deleteTask(tx, task);
-  await Promise.all([underLease(held), store(tx, tally)]);
+  const awaited = work.steps.slice(task.step).some(flushesInTurn);
+  await Promise.all([underLease(held), store(tx, tally), awaited && announceProgress(tx, work.run.id)]);
 
   const counted = storeTally(tx, work, tally);
   // The work got somewhere, so an outage starts from nothing. Contention needs no reaction: the rest is requeued.

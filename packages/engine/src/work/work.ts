@@ -56,7 +56,7 @@ export function logFor({ log }: Engine, { job, id }: Run, step?: Step): Logger {
 }
 
 /** Opens the job's resources if need be, and gives what runs its handlers in the work's transaction. */
-export async function openStepHost(work: Work): Promise<StepHost> {
+export async function openStepHost(work: Work, defer?: StepHost['defer']): Promise<StepHost> {
   const { host, job, run, session, facts, log } = work;
   const JobContext = await host.resources.contextClassOf(job);
   const partial = run.retryOf !== null || holdsRejects(facts.home?.layout);
@@ -66,6 +66,7 @@ export async function openStepHost(work: Work): Promise<StepHost> {
   const { signal } = session;
   return {
     open: (label) => new SessionScope(session, label, contextFor),
+    defer,
     get crowded() {
       return session.crowded;
     },

@@ -1,7 +1,7 @@
 import { classify, RecordError, type SinkContext } from '@rowmill/core';
 import type { CopyData } from './copy-data.ts';
 import type { Table } from './table.ts';
-import { copyInto } from './write-all.ts';
+import { writeData } from './write-all.ts';
 
 /** Each refusal costs another COPY. With more than this many in a group, going row by row is quicker. */
 const MAX_REFUSALS = 10;
@@ -22,7 +22,7 @@ export async function copyAroundRefusals(
   let { bytes } = data;
   while (positions.length > 0) {
     try {
-      await context.attempt(() => copyInto(context.connection, table, { ...data, bytes }));
+      await context.attempt(() => writeData(context.connection, table, { ...data, bytes }));
       break;
     } catch (error) {
       if (classify(error) !== 'record') throw error;

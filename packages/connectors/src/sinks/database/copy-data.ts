@@ -1,3 +1,4 @@
+import { asBuffer } from '../../formats/input/bytes.ts';
 import { fieldsOf } from '../fields.ts';
 import type { Row } from './batch.ts';
 import { toCell } from './cell.ts';
@@ -6,6 +7,14 @@ import { type Column, columnFor, type Table } from './table.ts';
 export interface CopyData {
   columns: Column[];
   bytes: Uint8Array;
+}
+
+/** Payloads as COPY's data, with what it takes to get them back. */
+export interface CopiedPayloads extends CopyData {
+  keys: string[];
+  count: number;
+  /** For each value that is not in the data as it was: the number of its cell, and the value. */
+  originals: unknown[];
 }
 
 const ESCAPES: Record<string, string> = { '\t': '\\t', '\n': '\\n', '\r': '\\r', '\\': '\\\\' };
@@ -41,21 +50,41 @@ const LONG_CELL = 64;
  * The hot path: payloads that all have the same keys, straight to COPY's bytes, each character checked as it is
  * copied. That takes half the time of a `Batch`. For anything irregular it gives nothing, and the batch says why.
  */
-export function payloadsAsCopy(table: Table, payloads: readonly unknown[]): CopyData | undefined {
+export function payloadsAsCopy(table: Table, payloads: readonly unknown[]): CopiedPayloads | undefined {
   try {
     const keys = Object.keys(fieldsOf(payloads[0]));
     const columns = keys.map((key) => columnFor(table, key));
     if (!table.takesCopy || keys.length === 0 || new Set(columns).size < keys.length) return undefined;
-    const bytes = encode(payloads, keys, columns);
-    return bytes && { columns, bytes };
+    const originals: unknown[] = [];
+    const bytes = encode(payloads, keys, columns, originals);
+    return bytes && { columns, bytes, keys, count: payloads.length, originals };
   } catch {
     return undefined;
   }
 }
 
-function encode(payloads: readonly unknown[], keys: string[], columns: Column[]): Uint8Array | undefined {
+/** The payloads that were passed to `payloadsAsCopy`. */
+export function payloadsOf({ bytes, keys, count, originals }: CopiedPayloads): object[] {
+  const values: unknown[] = asBuffer(bytes)
+    .toString('latin1')
+    .split(/[\t\n]/);
+  for (let at = 0; at < originals.length; at += 2) values[originals[at] as number] = originals[at + 1];
+  return Array.from({ length: count }, (_, row) => {
+    const payload: Record<string, unknown> = {};
+    for (const [slot, key] of keys.entries()) payload[key] = values[row * keys.length + slot];
+    return payload;
+  });
+}
+
+function encode(
+  payloads: readonly unknown[],
+  keys: string[],
+  columns: Column[],
+  originals: unknown[],
+): Uint8Array | undefined {
   let buffer: Buffer = Buffer.allocUnsafe(payloads.length * keys.length * 12);
   let end = 0;
+  let cells = 0;
   for (const payload of payloads) {
     const fields = fieldsOf(payload);
     let slot = 0;
@@ -68,6 +97,7 @@ function encode(payloads: readonly unknown[], keys: string[], columns: Column[])
       } else {
         const cell = toCell(value, column);
         if (value === undefined || (cell === null && column.identity)) return undefined;
+        originals.push(cells + slot, value);
         buffer = withRoom(buffer, end, (cell ?? '\\N').length * MAX_BYTES_PER_UNIT + 1);
         const isPlain = cell !== null && isShort(cell, buffer, end) && put(cell, buffer, end) < NEEDS_CARE;
         end += isPlain ? cell.length : buffer.write(copyText(cell), end);
@@ -77,6 +107,7 @@ function encode(payloads: readonly unknown[], keys: string[], columns: Column[])
     }
     if (slot < keys.length) return undefined;
     buffer[end - 1] = LINE_FEED;
+    cells += slot;
   }
   return buffer.subarray(0, end);
 }

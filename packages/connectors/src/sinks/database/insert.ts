@@ -4,7 +4,7 @@ import { toBatch } from './batch.ts';
 import { payloadsAsCopy } from './copy-data.ts';
 import { describeTable, type Table } from './table.ts';
 import { asJobError, tableWriter } from './table-writer.ts';
-import { copyInto, writeAll } from './write-all.ts';
+import { writeAll, writeData } from './write-all.ts';
 
 /**
  * Adds each payload to `table` (or `schema.table`) by COPY, exactly once. Keys match columns ignoring case, spaces
@@ -12,11 +12,11 @@ import { copyInto, writeAll } from './write-all.ts';
  */
 export function insertInto(table: string): GroupSink<object> {
   aText(table, 'insertInto: the table');
-  const write = tableWriter(table, async ({ connection }) => ({
+  const writer = tableWriter(table, async ({ connection }) => ({
     table: await describeTable(connection, table),
     key: [],
   }));
-  return { kind: 'sink', takes: 'groups', ordered: false, write };
+  return { kind: 'sink', takes: 'groups', ordered: false, ...writer };
 }
 
 const CHUNK_ROWS = 5000;
@@ -40,7 +40,7 @@ export async function insertRows(connection: Connection, name: string, rows: Rec
 
 async function insertChunk(connection: Connection, table: Table, chunk: object[]): Promise<void> {
   const data = payloadsAsCopy(table, chunk);
-  if (data) return copyInto(connection, table, data);
+  if (data) return writeData(connection, table, data);
   const batch = toBatch(table, chunk);
   const [error] = batch.refused.values();
   if (error) throw error;

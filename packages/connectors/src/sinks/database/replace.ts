@@ -56,7 +56,8 @@ export function replaceTable(table: string, options: ReplaceOptions = {}): Group
       const { retryOf } = context.run;
       await (retryOf ? refuseIfUnpublished(context, retryOf, table) : openStage(context));
     },
-    write: (records, context) => (context.run.partial ? addToTable : addToStage)(records, context),
+    write: (records, context) => (context.run.partial ? addToTable : addToStage.write)(records, context),
+    condense: addToStage.condense,
     async publish(context) {
       if (context.run.partial) return;
       const { target, stage } = await openStage(context);

@@ -1,5 +1,5 @@
 import type { Batch, Row } from './batch.ts';
-import type { Column } from './table.ts';
+import type { Column, Table } from './table.ts';
 
 /** Rows as one JSON parameter, so that no table is too wide. A cell with no value is `false`. */
 export function rowsAsJson({ columns, sparse }: Batch, rows: readonly Row[]): string {
@@ -12,23 +12,40 @@ export function rowsAsJson({ columns, sparse }: Batch, rows: readonly Row[]): st
  * that is there instead, where a cell with no value leaves its column alone; that part cannot see `from`.
  */
 export function insertStatement(batch: Batch, key: readonly Column[], from = ''): string {
-  const { table, columns, sparse } = batch;
-  const orElse = (column: Column, value: string, otherwise: string) =>
-    sparse.has(column)
-      ? `case when rowmill_row->${columns.indexOf(column)} = 'false' then ${otherwise} else ${value} end`
-      : value;
-
-  const names = columns.length === 0 ? '' : `(${columns.map(({ sql }) => sql).join(', ')})`;
-  const values = columns.map((column, slot) =>
-    orElse(column, `(rowmill_row->>${slot})::${column.type}`, column.fallback ?? 'null'),
+  const values = batch.columns.map((column, slot) =>
+    orElse(batch, column, `(rowmill_row->>${slot})::${column.type}`, column.fallback ?? 'null'),
   );
+  return insertSelecting(batch, key, `${values.join(', ')} ${from}`);
+}
+
+/** As `insertStatement`, for rows that lack no cell, with the text of an array as the parameter for each column. */
+export function insertFromArrays(table: Table, columns: Column[], key: readonly Column[]): string {
+  // Outside a subquery, the planner would read each array too, to count its items.
+  const items = (slot: number, type: string) => `unnest((select $${slot + 1}::text::${type}[]))`;
+  const values = columns.map(({ type, kind, array }, slot) =>
+    // There are no arrays of arrays, and some types separate their items by other than a comma.
+    array || kind === 'other' ? `${items(slot, 'text')}::${type}` : items(slot, type),
+  );
+  return insertSelecting({ table, columns, sparse: new Set() }, key, values.join(', '));
+}
+
+type Shape = Pick<Batch, 'table' | 'columns' | 'sparse'>;
+
+function orElse({ columns, sparse }: Shape, column: Column, value: string, otherwise: string): string {
+  if (!sparse.has(column)) return value;
+  return `case when rowmill_row->${columns.indexOf(column)} = 'false' then ${otherwise} else ${value} end`;
+}
+
+function insertSelecting(batch: Shape, key: readonly Column[], selection: string): string {
+  const { table, columns } = batch;
+  const names = columns.length === 0 ? '' : `(${columns.map(({ sql }) => sql).join(', ')})`;
   // COPY, too, takes a given value for an identity column.
-  const insert = `insert into ${table.sql} as target ${names} overriding system value select ${values.join(', ')} ${from}`;
+  const insert = `insert into ${table.sql} as target ${names} overriding system value select ${selection}`;
   if (key.length === 0) return insert;
 
   const changes = columns
     .filter((column) => !key.includes(column) && !column.identity)
-    .map((column) => `${column.sql} = ${orElse(column, `excluded.${column.sql}`, `target.${column.sql}`)}`);
+    .map((column) => `${column.sql} = ${orElse(batch, column, `excluded.${column.sql}`, `target.${column.sql}`)}`);
   const action = changes.length === 0 ? 'nothing' : `update set ${changes.join(', ')}`;
   return `${insert} on conflict (${key.map(({ sql }) => sql).join(', ')}) do ${action}`;
 }

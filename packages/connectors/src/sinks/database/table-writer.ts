@@ -1,59 +1,107 @@
-import { type Connection, classify, type GroupSink, JobError, type RecordError, type SinkContext } from '@rowmill/core';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  Condensed,
+  type Connection,
+  classify,
+  type GroupRecord,
+  type GroupSink,
+  JobError,
+  payloadOf,
+  type RecordError,
+  type SinkContext,
+  type SinkPlace,
+} from '@rowmill/core';
 import { toBatch } from './batch.ts';
 import { copyAroundRefusals } from './copy-around.ts';
-import { payloadsAsCopy } from './copy-data.ts';
-import type { Column, Table } from './table.ts';
-import { copyInto, writeAll } from './write-all.ts';
+import { payloadsAsCopy, payloadsOf } from './copy-data.ts';
+import { type Destination, type RegularRows, toRegularRows, writeTogether } from './regular-rows.ts';
+import { writeAll } from './write-all.ts';
 import { writeEach } from './write-each.ts';
 
-export interface Target {
-  table: Table;
-  /** The columns to upsert by; none to insert. */
-  key: Column[];
+export interface Target extends Destination {
   /** Puts a refusal in the user's terms. */
   reword?(error: RecordError): RecordError;
 }
 
-/** How long a table's description is used again. Any trouble ends that at once. */
+/** How long a table's description is used before it is checked. Any trouble ends that at once. */
 const TRUST_MILLIS = 1000;
 
-/** A sink's `write`, in which a bad row fails alone. While groups go through clean, each takes one statement. */
-export function tableWriter(name: string, find: (context: SinkContext) => Promise<Target>): GroupSink['write'] {
+/**
+ * A sink in which a bad row fails alone. While groups go through clean, each takes one statement. With `look`, which
+ * finds the target without writing, records can be condensed before this process has written any.
+ */
+export function tableWriter(
+  name: string,
+  find: (context: SinkContext) => Promise<Target>,
+  look?: (context: SinkPlace) => Promise<Target>,
+): Required<Pick<GroupSink, 'write' | 'condense'>> {
   let trusted: { step: string; until: number; target: Target } | undefined;
+  const stepOf = ({ run, position }: SinkPlace): string => `${run.id}/${position}`;
 
-  const write: GroupSink['write'] = async (records, context) => {
-    const payloads = records.map((record) => record.payload);
-    const step = `${context.run.id}/${context.position}`;
-    // If Postgres refuses a row here, the engine halves the group, and the halves take the careful way below.
-    if (trusted?.step === step && performance.now() < trusted.until && records.length > 1) {
-      const writing = writeIfClean(context.connection, trusted.target, payloads);
-      if (writing) return writing;
+  async function write(records: GroupRecord[], context: SinkContext): Promise<void> {
+    const step = stepOf(context);
+    const known = trusted?.step === step && records.length > 1 ? trusted : undefined;
+    let found: Target | undefined;
+    if (known && performance.now() >= known.until) {
+      found = await find(context);
+      if (isDeepStrictEqual(found.table, known.target.table)) known.until = performance.now() + TRUST_MILLIS;
     }
+    // If Postgres refuses a row here, the engine halves the group, and the halves take the careful way below.
+    const writing = known && performance.now() < known.until && writeIfClean(context.connection, known.target, records);
+    if (writing) return writing;
 
     trusted = undefined;
-    const target = await find(context);
-    const refusals = await writeWhatFits(context, target, payloads);
+    const target = found ?? (await find(context));
+    const refusals = await writeWhatFits(context, target, records.map(payloadOf));
     for (const [position, error] of refusals) records[position]?.fail(target.reword?.(error) ?? error);
     if (refusals.size === 0) trusted = { step, until: performance.now() + TRUST_MILLIS, target };
-  };
+  }
 
-  return (records, context) =>
-    write(records, context).catch((error) => {
-      trusted = undefined;
-      throw asJobError(name, error);
-    });
+  return {
+    write: (records, context) =>
+      write(records, context).catch((error) => {
+        trusted = undefined;
+        throw asJobError(name, error);
+      }),
+    async condense(records, context) {
+      const step = stepOf(context);
+      if (trusted?.step !== step) {
+        // Whatever is wrong here, `write` will find too.
+        const target = await look?.(context).catch(() => undefined);
+        if (!target) return false;
+        if (trusted?.step !== step) trusted = { step, until: performance.now() + TRUST_MILLIS, target };
+      }
+      const rows = toRegularRows(trusted.target, records.map(payloadOf));
+      if (rows) new Condensed(records, rows, () => payloadsOf(rows));
+      return rows !== undefined;
+    },
+  };
 }
 
 /** Nothing is refused on the word of an old description: the table may have been put right since. */
-function writeIfClean(connection: Connection, { table, key }: Target, payloads: unknown[]): Promise<void> | undefined {
-  const data = key.length === 0 && payloadsAsCopy(table, payloads);
-  if (data) return copyInto(connection, table, data);
+function writeIfClean(connection: Connection, target: Target, records: GroupRecord[]): Promise<void> | undefined {
+  const regular = condensedRows(records, target) ?? [toRegularRows(target, records.map(payloadOf))];
+  const writing = regular[0] && writeTogether(connection, regular as RegularRows[]);
+  if (writing) return writing;
   try {
-    const batch = toBatch(table, payloads, key);
-    return batch.refused.size === 0 ? writeAll(connection, batch, key) : undefined;
+    const batch = toBatch(target.table, records.map(payloadOf), target.key);
+    return batch.refused.size === 0 ? writeAll(connection, batch, target.key) : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** What stands for these records and no others, if all of them were condensed for such a table. */
+function condensedRows(records: GroupRecord[], { table }: Target): RegularRows[] | undefined {
+  const parts: RegularRows[] = [];
+  for (let at = 0; at < records.length; at += (parts.at(-1) as RegularRows).count) {
+    const payload: unknown = records[at]?.payload;
+    if (!(payload instanceof Condensed) || records[at + payload.count - 1]?.payload !== payload) return undefined;
+    const rows: RegularRows = payload.form;
+    if (!isDeepStrictEqual(rows.destination.table, table)) return undefined;
+    parts.push(rows);
+  }
+  return parts;
 }
 
 async function writeWhatFits(context: SinkContext, { table, key }: Target, payloads: unknown[]) {

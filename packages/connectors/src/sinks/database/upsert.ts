@@ -1,7 +1,7 @@
-import { type GroupSink, JobError, readOptions } from '@rowmill/core';
+import { type GroupSink, JobError, readOptions, type SinkPlace } from '@rowmill/core';
 import { aText, columnNames } from '../../arguments.ts';
 import { columnFor, describeTable } from './table.ts';
-import { tableWriter } from './table-writer.ts';
+import { type Target, tableWriter } from './table-writer.ts';
 
 export interface UpsertOptions {
   /** The column or columns that identify a row. The table needs a primary key or unique index on just these. */
@@ -17,7 +17,7 @@ export function upsertInto(table: string, options: UpsertOptions): GroupSink<obj
   const call = `upsertInto("${table}")`;
   const names = columnNames(readOptions(call, options, { key: columnNames }).key, `${call}: key`);
 
-  const write = tableWriter(table, async ({ connection }) => {
+  async function find({ connection }: SinkPlace): Promise<Target> {
     const description = await describeTable(connection, table);
     const key = names.map((name) => columnFor(description, name));
     const isKey = (unique: string[]) => unique.length === key.length && key.every(({ name }) => unique.includes(name));
@@ -29,6 +29,6 @@ export function upsertInto(table: string, options: UpsertOptions): GroupSink<obj
       );
     }
     return { table: description, key };
-  });
-  return { kind: 'sink', takes: 'groups', ordered: true, write };
+  }
+  return { kind: 'sink', takes: 'groups', ordered: true, ...tableWriter(table, find, find) };
 }

@@ -1,7 +1,8 @@
 import type { Connection } from '@rowmill/core';
 import { type Batch, findRepeats, type Row } from './batch.ts';
+import { copyAsArrays } from './copy-arrays.ts';
 import { type CopyData, rowsAsCopy } from './copy-data.ts';
-import { insertStatement, literal, rowsAsJson } from './statement.ts';
+import { insertFromArrays, insertStatement, literal, rowsAsJson } from './statement.ts';
 import type { Column, Table } from './table.ts';
 
 /** Writes every row of the batch by the quickest way that fits it, or throws. With a `key` it upserts. */
@@ -12,32 +13,30 @@ export async function writeAll(connection: Connection, batch: Batch, key: readon
 
   // COPY cannot ask for a default in one row and not in the next.
   if (table.takesCopy && columns.length > 0 && [...sparse].every((column) => column.fallback === null)) {
-    await copyInto(connection, table, rowsAsCopy(columns, rows));
+    await writeData(connection, table, rowsAsCopy(columns, rows));
   } else {
-    await inOneStatement(connection, batch, key, rows);
+    const from = 'from jsonb_array_elements($1::text::jsonb) as rowmill_row';
+    await connection.queryExact(insertStatement(batch, key, from), [rowsAsJson(batch, rows)]);
   }
 }
 
-export async function copyInto(connection: Connection, table: Table, { columns, bytes }: CopyData): Promise<void> {
-  await connection.copy(`${table.sql} (${columns.map(({ sql }) => sql).join(', ')})`, bytes);
+/** One statement. With a `key` it upserts, and no two rows may have the same. */
+export async function writeData(connection: Connection, table: Table, data: CopyData, key: readonly Column[] = []) {
+  const { columns, bytes } = data;
+  if (key.length > 0) await connection.queryExact(insertFromArrays(table, columns, key), copyAsArrays(data));
+  else await connection.copy(`${table.sql} (${columns.map(({ sql }) => sql).join(', ')})`, bytes);
 }
 
 async function upsert(connection: Connection, batch: Batch, key: readonly Column[]): Promise<void> {
   if (batch.sparse.size > 0) return oneByOne(connection, batch, key, batch.rows);
-  // One statement may not touch a row twice.
   const repeats = findRepeats(
     batch,
     key.map(({ name }) => name),
   );
   const firsts = batch.rows.filter((_, i) => !repeats[i]);
   const others = batch.rows.filter((_, i) => repeats[i]);
-  await inOneStatement(connection, batch, key, firsts);
+  await writeData(connection, batch.table, rowsAsCopy(batch.columns, firsts), key);
   if (others.length > 0) await oneByOne(connection, batch, key, others);
-}
-
-async function inOneStatement(connection: Connection, batch: Batch, key: readonly Column[], rows: Row[]) {
-  const from = 'from jsonb_array_elements($1::text::jsonb) as rowmill_row';
-  await connection.queryExact(insertStatement(batch, key, from), [rowsAsJson(batch, rows)]);
 }
 
 async function oneByOne(connection: Connection, batch: Batch, key: readonly Column[], rows: Row[]) {

@@ -1,0 +1,30 @@
+/**
+ * Stands in for the payloads of some records, in a form that a sink can write as it is. Thousands of records can then
+ * wait for one statement, where their payloads would fill the heap and outlive young collections.
+ */
+export class Condensed<Form = unknown> {
+  readonly form: Form;
+  readonly count: number;
+  readonly #records: readonly { payload: unknown }[];
+  readonly #expand: () => unknown[];
+
+  /** It becomes the payload of each of the records. `expand` must give their payloads as they are now. */
+  constructor(records: readonly { payload: unknown }[], form: Form, expand: () => unknown[]) {
+    this.form = form;
+    this.count = records.length;
+    this.#records = records;
+    this.#expand = expand;
+    for (const record of records) record.payload = this;
+  }
+
+  /** Gives the records their payloads back. */
+  restore(): void {
+    const payloads = this.#expand();
+    for (const [at, record] of this.#records.entries()) record.payload = payloads[at];
+  }
+}
+
+export function payloadOf(record: { payload: unknown }): unknown {
+  if (record.payload instanceof Condensed) record.payload.restore();
+  return record.payload;
+}
