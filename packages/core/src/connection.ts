@@ -1,3 +1,5 @@
+import type { SqlColumn } from './sql-values.ts';
+
 export interface QueryResult<Row> {
   rows: Row[];
   rowCount: number;
@@ -12,6 +14,8 @@ export interface Connection {
    * timestamps are strings, and JSON and arrays are parsed without rounding.
    */
   queryExact<Row>(text: string, values?: readonly unknown[]): Promise<QueryResult<Row>>;
+  /** Runs a query for its columns alone, as `queryExact` would read them. */
+  describe(text: string, values: readonly unknown[]): Promise<SqlColumn[]>;
   /** Any number of statements without parameters, in one round trip. */
   exec(script: string): Promise<void>;
   /** Up to `length` bytes: a query's one `bytea` column, joined. They travel as they are, and not as hex text. */
@@ -39,6 +43,7 @@ export function forward(run: <T>(use: (connection: Connection) => Promise<T>) =>
   return {
     query: (text, values) => run((connection) => connection.query(text, values)),
     queryExact: (text, values) => run((connection) => connection.queryExact(text, values)),
+    describe: (text, values) => run((connection) => connection.describe(text, values)),
     exec: (script) => run((connection) => connection.exec(script)),
     selectBytes: (text, length) => run((connection) => connection.selectBytes(text, length)),
     copy: (target, data, options) => run((connection) => connection.copy(target, data, options)),

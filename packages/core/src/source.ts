@@ -1,5 +1,6 @@
 import type { ErrorSummary } from './classify.ts';
 import type { AnyRow, Context, Records } from './context.ts';
+import type { SqlColumn } from './sql-values.ts';
 import type { Watermarks } from './watermark.ts';
 
 /** The file or upload that came with a run. */
@@ -35,6 +36,13 @@ export interface SliceLimits {
   records: number;
 }
 
+export interface CursorQuery {
+  text: string;
+  values: readonly unknown[];
+  /** If given, it is called with the query's columns, and each row comes as Postgres's `text` for the whole of it. */
+  asText?(columns: SqlColumn[]): void;
+}
+
 export interface LoadContext {
   job: string;
   context: Context;
@@ -44,7 +52,7 @@ export interface LoadContext {
   loadRecords(records: Records): Loading;
   watermarks: Watermarks;
   /** Pages of a query's rows with exact values, from `db` or from the Postgres at `url`. */
-  cursor(text: string, values: readonly unknown[], url?: string): AsyncIterable<AnyRow[]>;
+  cursor(query: CursorQuery, url?: string): AsyncIterable<AnyRow[]>;
 }
 
 export interface Loading {

@@ -13,6 +13,15 @@ export function unpack<T>(bytes: Uint8Array): T {
   return packr.unpack(bytes);
 }
 
+/** For what is seldom needed: it is unpacked on demand, and not kept from the garbage collector. */
+export function unpackLazily<T extends object>(bytes: Uint8Array): () => T {
+  let kept: WeakRef<T> | undefined;
+  return () => {
+    if (!kept?.deref()) kept = new WeakRef(unpack<T>(bytes));
+    return kept.deref() as T;
+  };
+}
+
 /** What `pack` and `unpack` would give, in a tenth of the time. `structuredClone` is slower than both. */
 export function copyValue<T>(value: T): T;
 export function copyValue(value: unknown): unknown {

@@ -2,6 +2,7 @@ import { loadRecords, RECORDS_LAYOUT, sourceForInput } from '@rowmill/connectors
 import {
   type AnyRow,
   type Context,
+  type CursorQuery,
   carrierOf,
   emptyOutcome,
   encodeBlocks,
@@ -80,20 +81,15 @@ async function open(work: Work, context: Context, limits: SliceLimits, reader: I
     limits,
     loadRecords: (records) => loadRecords(records, limits),
     watermarks: watermarksFor(session.outside, job.name, run.id),
-    cursor: (text, values, url) => cursor(work, text, values, url),
+    cursor: (query, url) => cursor(work, query, url),
   });
 }
 
-async function* cursor(
-  { engine, session }: Work,
-  text: string,
-  values: readonly unknown[],
-  url?: string,
-): AsyncGenerator<AnyRow[]> {
-  if (url === undefined) return yield* engine.database.cursor(text, values, session.outside);
+async function* cursor({ engine, session }: Work, query: CursorQuery, url?: string): AsyncGenerator<AnyRow[]> {
+  if (url === undefined) return yield* engine.database.cursor(query, session.outside);
   const other = await openPostgres(url, { name: 'rowmill source', connections: 1 });
   try {
-    yield* other.cursor(text, values);
+    yield* other.cursor(query);
   } finally {
     await other.close();
   }

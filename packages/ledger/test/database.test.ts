@@ -182,7 +182,7 @@ describe.each([
   test('a cursor reads one snapshot while other work goes on', async () => {
     await db.exec('create table paged as select generate_series(1, 10000)::bigint as n');
     const seen = [];
-    for await (const page of db.cursor('select n from paged where n > $1 order by n;', [100])) {
+    for await (const page of db.cursor({ text: 'select n from paged where n > $1 order by n;', values: [100] })) {
       seen.push(...page.map(({ n }) => n));
       await db.exec('delete from paged');
     }
@@ -191,7 +191,10 @@ describe.each([
 
   test('pages of wide rows are short', async () => {
     const lengths = [];
-    for await (const page of db.cursor(`select repeat('x', 300000) from generate_series(1, 24)`, [])) {
+    for await (const page of db.cursor({
+      text: `select repeat('x', 300000) from generate_series(1, 24)`,
+      values: [],
+    })) {
       lengths.push(page.length);
     }
     expect(lengths).toEqual([16, 4, 4]);

@@ -47,7 +47,7 @@ test.each(['kill', 'stop'])('a %s is an outage for everything in hand, and all w
   );
   const [idle, busy] = await Promise.all([db.begin(), db.begin()]);
   const sleeping = troubleOf(busy.exec('select pg_sleep(60)'));
-  const pages = db.cursor('select generate_series(1, 1000)', [])[Symbol.asyncIterator]();
+  const pages = db.cursor({ text: 'select generate_series(1, 1000)', values: [] })[Symbol.asyncIterator]();
   await pages.next();
 
   await server[end]();

@@ -2,6 +2,7 @@ import { type Decoder, JobError, type Layout } from '@rowmill/core';
 import { type CsvLayout, csvDecoder } from './csv/decoder.ts';
 import { jsonDecoder } from './json/decoder.ts';
 import { valuesDecoder } from './records.ts';
+import { type SqlRowsLayout, sqlRowsDecoder } from './sql-rows.ts';
 import { type XlsxLayout, xlsxDecoder } from './xlsx/decoder.ts';
 
 /** The reader of slices that were loaded under `layout`. Making one compiles code, so keep it for the run. */
@@ -14,6 +15,8 @@ export function decoderFor(layout: Layout): Decoder {
     case 'json':
     case 'jsonl':
       return jsonDecoder(layout.format);
+    case 'sql-rows':
+      return sqlRowsDecoder(layout as SqlRowsLayout);
     case 'records':
       return valuesDecoder;
     default:

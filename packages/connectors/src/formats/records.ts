@@ -12,6 +12,7 @@ import {
   type SliceLimits,
   summarize,
   unpack,
+  unpackLazily,
 } from '@rowmill/core';
 import { asBuffer } from './input/bytes.ts';
 
@@ -34,23 +35,35 @@ export function loadRecords(records: Records, limits: SliceLimits): Loading {
 async function* sliceRecords(records: Records, limits: SliceLimits): AsyncIterable<Slice> {
   const packer = valuePacker(limits);
   for await (const record of records) {
-    const fault = findUnstorable(record, 'record');
     // A generator may change the object after yielding it, so it is copied now.
-    const slice = fault ? packer.add(describe(record), undefined, summarize(fault)) : packer.add(copyValue(record));
+    const slice = packer.check(record, copyValue);
     if (slice) yield slice;
   }
   yield* packer.rest();
 }
 
+/** As `loadRecords`, for pages of rows that nobody else holds. */
+export function loadPages(pages: AsyncIterable<unknown[]>, limits: SliceLimits): Loading {
+  return { layout: RECORDS_LAYOUT, slices: slicePages(pages, limits, (packer, row) => packer.check(row)) };
+}
+
 /** Slices values that were parsed from a file, given in pages. */
-export async function* sliceParsed(
+export function sliceParsed(
   pages: AsyncIterable<{ value: unknown; line: number }[]>,
   limits: SliceLimits,
 ): AsyncIterable<Slice> {
+  return slicePages(pages, limits, (packer, { value, line }) => packer.add(value, line));
+}
+
+async function* slicePages<Item>(
+  pages: AsyncIterable<Item[]>,
+  limits: SliceLimits,
+  add: (packer: ReturnType<typeof valuePacker>, item: Item) => Slice | undefined,
+): AsyncIterable<Slice> {
   const packer = valuePacker(limits);
   for await (const page of pages) {
-    for (const { value, line } of page) {
-      const slice = packer.add(value, line);
+    for (const item of page) {
+      const slice = add(packer, item);
       if (slice) yield slice;
     }
   }
@@ -69,16 +82,23 @@ function valuePacker(limits: SliceLimits) {
     return slice;
   }
 
+  function add(value: unknown, line?: number, fault?: ErrorSummary): Slice | undefined {
+    if (fault) held.faults.push([held.values.length, fault]);
+    if (line !== undefined) {
+      held.lines ??= [];
+      held.lines.push(line);
+    }
+    held.values.push(value);
+    bytes += roughSize(value) + (fault?.message.length ?? 0);
+    return bytes >= limits.bytes || held.values.length >= limits.records ? flush() : undefined;
+  }
+
   return {
-    add(value: unknown, line?: number, fault?: ErrorSummary): Slice | undefined {
-      if (fault) held.faults.push([held.values.length, fault]);
-      if (line !== undefined) {
-        held.lines ??= [];
-        held.lines.push(line);
-      }
-      held.values.push(value);
-      bytes += roughSize(value) + (fault?.message.length ?? 0);
-      return bytes >= limits.bytes || held.values.length >= limits.records ? flush() : undefined;
+    add,
+    /** As `add`, for a record that may be impossible to store. */
+    check(record: unknown, keep = (value: unknown) => value): Slice | undefined {
+      const fault = findUnstorable(record, 'record');
+      return fault ? add(describeUnstorable(record), undefined, summarize(fault)) : add(keep(record));
     },
     rest: (): Slice[] => (held.values.length > 0 ? [flush()] : []),
   };
@@ -95,7 +115,7 @@ function roughSize(value: unknown): number {
 }
 
 /** As much of an unstorable record as can be kept, for its owner to recognise it by. */
-function describe(record: unknown): unknown {
+export function describeUnstorable(record: unknown): unknown {
   if (typeof record !== 'object' || record === null || Symbol.iterator in record) return quote(record);
   const fields = Object.entries(record).filter(([key]) => key !== '__proto__');
   return Object.fromEntries(
@@ -108,16 +128,16 @@ export const valuesDecoder: Decoder = {
     // Bytes come back as the kind of array that they are unpacked from.
     const bytes = asBuffer(slice.bytes);
     const { values, faults, lines } = unpack<PackedValues>(bytes);
+    // Steps may have changed the payloads by the time that a raw form is needed.
+    const untouched = unpackLazily<PackedValues>(bytes);
     const unreadable = new Map(faults);
-    let untouched: unknown[] | undefined;
     return {
       payloads: values,
       unreadable,
       raw(position): Raw {
-        // Steps may have changed the payloads by now.
-        untouched ??= unpack<PackedValues>(bytes).values;
         const fault = unreadable.get(position);
-        return fault ? [untouched[position], fault] : [untouched[position]];
+        const value = untouched().values[position];
+        return fault ? [value, fault] : [value];
       },
       line: (position) => lines?.[position],
     };

@@ -10,6 +10,8 @@ import {
   UserError,
 } from '@rowmill/core';
 import { aText, columnNames } from '../arguments.ts';
+import { loadPages } from '../formats/records.ts';
+import { loadRows } from '../formats/sql-rows.ts';
 import { changedRows } from './changed-rows.ts';
 import type { Query, Tracking } from './watermark-window.ts';
 
@@ -44,19 +46,17 @@ export function sql<Row = AnyRow>(query: string, options: SqlOptions = {}): Sour
   const { values = [], url } = options;
   // An unset variable must not quietly turn into a read of `db`.
   if ('url' in options) aText(url, 'sql: url');
-  const text = query.trimEnd().replace(/;$/, '');
+  // It becomes a subquery, so a final semicolon goes, with any remarks after it.
+  const text = query.replace(/;\s*(?:--[^\n'"$]*(?:\n\s*|$))*$/, '');
 
   return {
     kind: 'source',
     reads: 'query',
-    async load({ job, context, cursor, watermarks, loadRecords }) {
-      const source: Query = {
-        text,
-        values: aList(typeof values === 'function' ? await values(context) : values, 'sql: values'),
-        cursor: (statement, parameters) => cursor(statement, parameters, url),
-      };
-      const pages = tracking ? changedRows(job, source, tracking, watermarks) : source.cursor(text, source.values);
-      return loadRecords(flatten(pages));
+    async load({ job, context, cursor, watermarks, limits }) {
+      const given = aList(typeof values === 'function' ? await values(context) : values, 'sql: values');
+      if (!tracking) return loadRows((asText) => cursor({ text, values: given, asText }, url), limits);
+      const source: Query = { text, values: given, cursor: (text, values) => cursor({ text, values }, url) };
+      return loadPages(changedRows(job, source, tracking, watermarks), limits);
     },
   };
 }
@@ -74,8 +74,4 @@ function trackingOf(options: { watermark?: string; key?: string[]; overlap?: num
     );
   }
   return { column: watermark, key, overlap: overlap ?? DEFAULT_OVERLAP };
-}
-
-async function* flatten(pages: AsyncIterable<AnyRow[]>): AsyncIterable<AnyRow> {
-  for await (const page of pages) for (const row of page) yield row;
 }

@@ -1,10 +1,21 @@
 import { setImmediate } from 'node:timers/promises';
-import type { AnyRow, Connection } from '@rowmill/core';
+import type { AnyRow, Connection, CursorQuery } from '@rowmill/core';
 
 const FIRST_PAGE_ROWS = 16;
 const MAX_PAGE_ROWS = 4096;
 const PAGE_BYTES = 1024 * 1024;
 const SAMPLED_ROWS = 16;
+
+/** `declaration` is what stands between `declare` and `for`. */
+export async function declareCursor(connection: Connection, declaration: string, query: CursorQuery): Promise<void> {
+  const { text, values, asText } = query;
+  const source = `(${text}\n) as source`;
+  asText?.(await connection.describe(`select * from ${source} limit 0`, values));
+  await connection.queryExact(
+    `declare ${declaration} for ${asText ? `select row(source.*)::text as text from ${source}` : text}`,
+    values,
+  );
+}
 
 /** Fetches a declared cursor to its end, in pages of about a megabyte however wide the rows are. */
 export async function* fetchPages(connection: Connection, cursor: string): AsyncGenerator<AnyRow[]> {

@@ -1,4 +1,4 @@
-import type { AnyRow, Connection, Transaction } from '@rowmill/core';
+import type { AnyRow, Connection, CursorQuery, Transaction } from '@rowmill/core';
 
 /** A Postgres server or an embedded PGlite. Used as a connection, it runs each statement on its own. */
 export interface Database extends Connection {
@@ -18,7 +18,7 @@ export interface Database extends Connection {
    * Pages of a query's rows, with exact values, from one snapshot. Other work can go on between pages. On
    * PGlite, a caller that may open a transaction meanwhile passes its way to the `only` connection.
    */
-  cursor(text: string, values: readonly unknown[], only?: Connection): AsyncIterable<AnyRow[]>;
+  cursor(query: CursorQuery, only?: Connection): AsyncIterable<AnyRow[]>;
   /**
    * Calls `hear` for each NOTIFY until the returned function is called. A reconnection can miss some, so
    * `reconnected` is called after each.

@@ -1,6 +1,6 @@
 import pg from 'pg';
-import { asText } from './values.ts';
 
+const asText = (text: string): string => text;
 export const UNPARSED = { getTypeParser: () => asText } as pg.CustomTypesConfig;
 
 /** Short statements without parameters or rows, which go ahead of another. */

@@ -3,7 +3,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { PGlite } from '@electric-sql/pglite';
 import { UserError } from '@rowmill/core';
-import { fetchPages } from './cursor.ts';
+import { declareCursor, fetchPages } from './cursor.ts';
 import type { Database } from './database.ts';
 import { lockDirectory } from './directory-lock.ts';
 import { createListeners } from './listeners.ts';
@@ -83,10 +83,10 @@ async function databaseOn(pglite: PGlite, release: () => Promise<void>): Promise
     housekeeping: connection,
     housekeepingIn: (schema) => connectionOf(inSchema(pool, schema)),
     begin: (setup) => begin(main, setup),
-    async *cursor(text, values, only = connection) {
+    async *cursor(query, only = connection) {
       // A cursor with hold needs no open transaction, which would keep everything else waiting.
       const name = `pages_${cursors++}`;
-      await only.queryExact(`declare ${name} no scroll cursor with hold for ${text}`, values);
+      await declareCursor(only, `${name} no scroll cursor with hold`, query);
       try {
         yield* fetchPages(only, name);
       } finally {

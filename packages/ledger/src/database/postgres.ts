@@ -1,6 +1,6 @@
 import { UserError } from '@rowmill/core';
 import pg from 'pg';
-import { fetchPages } from './cursor.ts';
+import { declareCursor, fetchPages } from './cursor.ts';
 import type { Database } from './database.ts';
 import { createListeners } from './listeners.ts';
 import { connectionOf, createPool, inSchema, type Pool } from './pool.ts';
@@ -54,10 +54,10 @@ export async function openPostgres(url: string, { name, connections }: PostgresO
     housekeeping,
     housekeepingIn: (schema) => connectionOf(inSchema(side, schema)),
     begin: (script) => begin(main, script, cancel),
-    async *cursor(text, values) {
+    async *cursor(query) {
       const transaction = await begin(cursors, 'set local cursor_tuple_fraction = 1');
       try {
-        await transaction.queryExact(`declare pages no scroll cursor for ${text}`, values);
+        await declareCursor(transaction, 'pages no scroll cursor', query);
         yield* fetchPages(transaction, 'pages');
         await transaction.commit();
       } finally {

@@ -1,8 +1,17 @@
-import { type AnyRow, type Connection, classify, JobError, type QueryResult, type Transaction } from '@rowmill/core';
+import {
+  type AnyRow,
+  type Connection,
+  classify,
+  JobError,
+  parserFor,
+  type QueryResult,
+  type SqlColumn,
+  type Transaction,
+} from '@rowmill/core';
 import pg from 'pg';
 import { copyBytesOut, copyFrom } from './copy.ts';
 import { type Lead, sendExtended, UNPARSED } from './extended-query.ts';
-import { arrayOf, asText, CONVENIENT, EXACT, type Parser, type Parsers, toParameter } from './values.ts';
+import { CONVENIENT, EXACT, type Kinds, toParameter } from './values.ts';
 
 /** One connection to Postgres or PGlite. Statements that are given together share a round trip, and run in order. */
 export interface Session extends Connection {
@@ -45,7 +54,7 @@ export function createSession(client: pg.Client): Session {
     return result;
   }
 
-  /** For all that `run` does not send. */
+  /** For all that `request` does not send. */
   function sendSimple<T>(work: () => Promise<T>): Promise<T> {
     sendLeadAlone();
     unnamed = undefined;
@@ -67,23 +76,32 @@ export function createSession(client: pg.Client): Session {
     throw classify(error) === 'outage' ? error : asOutage(error);
   }
 
-  async function run<Row>(text: string, values: readonly unknown[], parsers: Parsers, name?: string) {
+  function request(text: string, values: readonly unknown[], name?: string) {
     // Only within a transaction, whose locks keep the tables as they were when the parameters got their types.
     const repeated = name === undefined && text === unnamed && client.getTransactionStatus() === 'T';
     const query = { text, name, values: values.map(toParameter), repeated, lead };
     if (name === undefined) unnamed = text;
     lead = undefined;
-    return send(async (): Promise<QueryResult<Row>> => {
-      const { fields, rows, rowCount } = await sendExtended(client, query).catch(fail);
-      if (rows.length === 0) return { rows: [], rowCount: rowCount ?? 0 };
+    return send(() => sendExtended(client, query).catch(fail));
+  }
 
-      const unknown = fields.map((field) => field.dataTypeID).filter((oid) => !(oid in parsers || itemTypes.has(oid)));
-      if (unknown.length > 0) await lookUpTypes(unknown);
-      const columns = fields.map(({ name, dataTypeID }) => {
-        const item = itemTypes.get(dataTypeID);
-        return { name, parse: item ? arrayOf(parsers[item] ?? asText) : (parsers[dataTypeID] ?? asText) };
-      });
-      return { rows: toObjects(rows, columns) as Row[], rowCount: rowCount ?? rows.length };
+  async function run<Row>(
+    text: string,
+    values: readonly unknown[],
+    kinds: Kinds,
+    name?: string,
+  ): Promise<QueryResult<Row>> {
+    const { fields, rows, rowCount } = await request(text, values, name);
+    if (rows.length === 0) return { rows: [], rowCount: rowCount ?? 0 };
+    return { rows: toObjects(rows, await columnsOf(fields, kinds)) as Row[], rowCount: rowCount ?? rows.length };
+  }
+
+  async function columnsOf(fields: pg.FieldDef[], kinds: Kinds): Promise<SqlColumn[]> {
+    const unknown = fields.map((field) => field.dataTypeID).filter((oid) => !(oid in kinds || itemTypes.has(oid)));
+    if (unknown.length > 0) await lookUpTypes(unknown);
+    return fields.map(({ name, dataTypeID }) => {
+      const item = itemTypes.get(dataTypeID);
+      return { name, kind: kinds[item || dataTypeID] ?? 'text', array: Boolean(item) };
     });
   }
 
@@ -111,6 +129,7 @@ export function createSession(client: pg.Client): Session {
       }
       return run(text, values, EXACT);
     },
+    describe: async (text, values) => columnsOf((await request(text, values)).fields, EXACT),
     command: (script) => sendSimple(async () => [await client.query(script)].flat().at(-1)?.command ?? ''),
     async exec(script) {
       await session.command(script);
@@ -151,15 +170,13 @@ function nameOf(text: string): string | undefined {
   return statementNames.get(text);
 }
 
-function toObjects(rows: (string | null)[][], columns: { name: string; parse: Parser }[]): AnyRow[] {
+function toObjects(rows: (string | null)[][], described: SqlColumn[]): AnyRow[] {
+  const columns = described.map((column) => ({ name: column.name, parse: parserFor(column) }));
   const blank = Object.fromEntries(columns.map(({ name }) => [name, null]));
   return rows.map((cells) => {
     const row: AnyRow = { ...blank };
     let i = 0;
-    for (const { name, parse } of columns) {
-      const cell = cells[i++] ?? null;
-      row[name] = cell === null ? null : parse(cell);
-    }
+    for (const { name, parse } of columns) row[name] = parse(cells[i++] ?? null);
     return row;
   });
 }

@@ -36,6 +36,7 @@ export async function begin(
   const transaction: Transaction = {
     query: async (text, values) => open().query(text, values),
     queryExact: async (text, values) => open().queryExact(text, values),
+    describe: async (text, values) => open().describe(text, values),
     exec: async (script) => open().exec(script),
     selectBytes: async (text, length) => open().selectBytes(text, length),
     copy: async (target, data, options) => open().copy(target, data, options),

@@ -1,5 +1,4 @@
-import { jsonText, parseExactJson } from '@rowmill/core';
-import { parse as parseArray } from 'postgres-array';
+import { jsonText, type SqlKind } from '@rowmill/core';
 
 /** What pg sends unchanged (text, bytes) or as an array literal. */
 export function toParameter(value: unknown): unknown {
@@ -10,17 +9,8 @@ export function toParameter(value: unknown): unknown {
   return Array.isArray(value) ? Array.from(value, toParameter) : jsonText(value);
 }
 
-export type Parser = (text: string) => unknown;
-
 /** By the oid of a built-in type. */
-export type Parsers = Readonly<Record<number, Parser>>;
-
-export const asText: Parser = (text) => text;
-
-export const arrayOf =
-  (item: Parser): Parser =>
-  (text) =>
-    parseArray(text, item);
+export type Kinds = Readonly<Record<number, SqlKind>>;
 
 const OID = {
   bool: 16,
@@ -37,23 +27,19 @@ const OID = {
   jsonb: 3802,
 };
 
-export const EXACT: Parsers = {
-  [OID.bool]: (text) => text === 't',
-  [OID.bytea]: (text) => Buffer.from(text.slice(2), 'hex'),
-  [OID.int8]: asText,
-  [OID.int2]: Number,
-  [OID.int4]: Number,
-  [OID.text]: asText,
-  [OID.oid]: Number,
-  [OID.json]: parseExactJson,
-  [OID.float4]: Number,
-  [OID.float8]: Number,
-  [OID.timestamptz]: asText,
-  [OID.jsonb]: parseExactJson,
+export const EXACT: Kinds = {
+  [OID.bool]: 'boolean',
+  [OID.bytea]: 'bytes',
+  [OID.int8]: 'text',
+  [OID.int2]: 'number',
+  [OID.int4]: 'number',
+  [OID.text]: 'text',
+  [OID.oid]: 'number',
+  [OID.json]: 'json',
+  [OID.float4]: 'number',
+  [OID.float8]: 'number',
+  [OID.timestamptz]: 'text',
+  [OID.jsonb]: 'json',
 };
 
-export const CONVENIENT: Parsers = {
-  ...EXACT,
-  [OID.int8]: Number,
-  [OID.timestamptz]: (text) => new Date(text),
-};
+export const CONVENIENT: Kinds = { ...EXACT, [OID.int8]: 'number', [OID.timestamptz]: 'time' };

@@ -1,9 +1,10 @@
 import type { ErrorSummary } from '@rowmill/core';
-import { type CellReader, cellReader, explainMisfit } from '../columns/cells.ts';
+import { cellReader, explainMisfit } from '../columns/cells.ts';
 import type { Row } from '../columns/declare.ts';
 import { LIMITS } from '../limits.ts';
 import { unreadable } from '../problems.ts';
 import { originalText } from '../spreadsheet-text.ts';
+import { compileBuilder } from './builder.ts';
 import { nameColumns } from './header.ts';
 import { type BoundColumn, extent, REJECT_COLUMNS, type TableLayout } from './layout.ts';
 
@@ -27,8 +28,8 @@ export function fitsWidth({ names: { length }, spare = 0 }: Shape, cells: Cells)
 /** Turns rows of cells into records. */
 export function tableReader(layout: TableLayout) {
   const { names, columns } = layout;
-  const asWritten = compile(names.map((name, at) => ({ name, at }))) as (cells: Cells) => Row;
-  const build = columns ? compile(columns, columns.map(cellReader)) : asWritten;
+  const asWritten = compileBuilder(names.map((name, at) => ({ name, at }))) as (cells: Cells) => Row;
+  const build = columns ? compileBuilder(columns, columns.map(cellReader)) : asWritten;
 
   function input(cells: Cells): Row {
     if (fitsWidth(layout, cells)) return asWritten(cells);
@@ -60,25 +61,3 @@ export function tableReader(layout: TableLayout) {
 
 /** A long row's `input` shows this many cells beyond the header. Its raw form has them all. */
 const MAX_EXTRA_CELLS = 1000;
-
-/**
- * Makes a function that builds a row's object, or gives the place in `fields` of the first that does not fit.
- * One object literal is several times quicker than adding keys in a loop. Names enter the code only as JSON strings.
- */
-function compile(
-  fields: readonly { name: string; at: number }[],
-  readers?: CellReader[],
-): (cells: Cells) => object | number {
-  const cell = (at: number) => `cells[${Number(at)}]`;
-  // Only a computed key makes `__proto__` an ordinary field.
-  const key = (name: string) => (name === '__proto__' ? '["__proto__"]' : JSON.stringify(String(name)));
-  const entries = fields.map(({ name, at }, n) => `${key(name)}: ${readers ? `value${n}` : cell(at)}`);
-  const typed = readers ? fields : [];
-  const code = `
-    const [${typed.map((_, n) => `read${n}`)}] = readers;
-    return (cells) => {
-      ${typed.map(({ at }, n) => `const value${n} = read${n}(${cell(at)}); if (value${n} === undefined) return ${n};`).join('\n')}
-      return { ${entries} };
-    };`;
-  return new Function('readers', code)(readers ?? []);
-}
