@@ -2,12 +2,15 @@ import { parse } from 'lossless-json';
 
 /** Sixteen digits or a large exponent: without either, `JSON.parse` loses nothing. */
 const MAY_ROUND = /(?:^|[:,[\s])-?(?:[\d.]{16}|[\d.]{1,15}[eE][+-]?\d{3})/;
+/** Either is quick to rule out, as V8 skips ahead for a pattern that is spelled out and has no alternatives. */
+const MANY_DIGITS = new RegExp('[\\d.]'.repeat(16));
+const EXPONENT = /\d[eE][+-]?\d\d\d/;
 const MAX_BIGINT_DIGITS = 2000;
 const MAX_DOUBLE_DIGITS = 17;
 
 /** As `JSON.parse`, but no number is rounded. */
 export function parseExactJson(text: string): unknown {
-  if (!MAY_ROUND.test(text)) return JSON.parse(text);
+  if (!((MANY_DIGITS.test(text) || EXPONENT.test(text)) && MAY_ROUND.test(text))) return JSON.parse(text);
   return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
 }
 

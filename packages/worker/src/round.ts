@@ -8,7 +8,7 @@ import {
   emptyOutcome,
   flushesInTurn,
   type Interruption,
-  type LiveRecord,
+  LiveRecord,
   type Outcome,
   onwardBlocks,
   putBack,
@@ -82,8 +82,8 @@ class RoundInProgress {
     const failuresInHand = (): number => routed.reduce((sum, { failures }) => sum + failures.length, 0);
     while (waiting.length > 0 && this.#mayGoOn && failuresInHand() < MAX_FAILURES_IN_HAND) {
       await this.#runPart(waiting.shift() as Block);
-      // Nothing has been waited for, and other blocks have answers to act on.
-      if (this.#deferred.size > 0) await setImmediate();
+      // Another block's turn may have come, and everyone behind it is waiting.
+      if (this.#work.steps.some(flushesInTurn)) await setImmediate();
     }
     routed.push(putBack(waiting, block.step, this.#work.task.attempt));
     for (const [step, parts] of [...this.#deferred].sort(([a], [b]) => a - b)) await this.#flushOrStore(step, parts);
@@ -135,11 +135,13 @@ class RoundInProgress {
   async #defer(position: number, records: LiveRecord[]): Promise<boolean> {
     const { steps, run, session } = this.#work;
     const step = steps[position] as Step;
-    // Records that go on would need their payloads again.
+    const handedOver = position > this.#inHand.block.step;
+    // Records that go on would need their payloads again, and those that were handed over keep a copy.
     const goOn = steps.slice(position + 1).some(({ acceptPolicy }) => acceptPolicy !== 'ONLY_FAILURES');
-    if (goOn && !flushesInTurn(step)) return false;
+    if ((goOn || handedOver) && !flushesInTurn(step)) return false;
     if (!(await condensingSink(step)?.condense?.(records, { run, position, connection: session.outside })))
       return false;
+    if (handedOver) LiveRecord.packEntries(records);
     this.#deferred.set(position, [...(this.#deferred.get(position) ?? []), records]);
     return true;
   }
@@ -153,7 +155,7 @@ class RoundInProgress {
       return;
     }
     const travelling: Travelling = new Map();
-    await this.#runStep(atStage(parts.splice(0).flat(), step, stage), travelling);
+    await this.#runStep(atStage(([] as LiveRecord[]).concat(...parts), step, stage), travelling);
     this.#sendOn(travelling);
   }
 

@@ -9,7 +9,7 @@ const BYTES_PER_MILLISECOND = 1000;
 /** Gives true once every record before the block's has left `step`, or false if that will not be soon. */
 export async function awaitTurn({ engine, host, run, task }: Work, block: Block, step: number): Promise<boolean> {
   const { database } = engine;
-  const deadline = performance.now() + Math.min(TIME_SLICE, block.body.length / BYTES_PER_MILLISECOND);
+  const deadline = performance.now() + Math.min(2 * TIME_SLICE, block.body.length / BYTES_PER_MILLISECOND);
   let news = new AbortController();
   const unlisten = await database.listen(TURN_CHANNEL, (runId) => runId === run.id && news.abort(true));
   try {

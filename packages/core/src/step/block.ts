@@ -1,7 +1,7 @@
 import type { ErrorSummary } from '../classify.ts';
 import type { StepError, Vars } from '../record.ts';
 import type { Rows, Slice } from '../source.ts';
-import { pack, unpack } from '../values.ts';
+import { pack, unpack, unpackLazily } from '../values.ts';
 import { type Carrier, LiveRecord, type RecordHome, type RecordState } from './live-record.ts';
 
 /** Stored with every block. A changed format takes a new number, and the old one stays readable. */
@@ -126,17 +126,17 @@ export function carrierOf({ raw, line }: Pick<Rows, 'raw' | 'line'>, home: Recor
 
 function decodeRecords({ body, step, firstIndex }: Block, home: RecordHome): LiveRecord[] {
   const [currentBytes, originBytes, entryBytes] = unpack<RecordsBody>(body);
-  const origins = once(() => unpack<Origins>(originBytes));
-  const entries = once((): RecordState[] => {
-    if (entryBytes) return unpack(entryBytes);
-    const [, payloads, vars] = unpack<Current>(currentBytes);
-    return payloads.map((payload, at) => [payload, vars[at]]);
-  });
+  const origins = unpackLazily<Origins>(originBytes);
+  const entries = entryBytes && unpackLazily<RecordState[]>(entryBytes);
+  const untouched = unpackLazily<Current>(currentBytes);
   const carrier: Carrier = {
     home,
     raw: (at) => origins()[0][at],
     line: (at) => origins()[1][at],
-    entry: (at) => (step === 0 ? stateAsRead(home, origins()[0][at]) : (entries()[at] as RecordState)),
+    entry(at) {
+      if (step === 0) return stateAsRead(home, origins()[0][at]);
+      return entries?.()[at] ?? [untouched()[1][at], untouched()[2][at]];
+    },
   };
   const [indexes, payloads, vars, errors] = unpack<Current>(currentBytes);
   const records = indexes.map((index, at) => new LiveRecord(carrier, at, index, payloads[at], vars[at], errors[at]));
@@ -145,12 +145,4 @@ function decodeRecords({ body, step, firstIndex }: Block, home: RecordHome): Liv
 
 function stateAsRead({ decoder }: RecordHome, raw: unknown): RecordState {
   return [decoder.reread([raw]).payloads[0], undefined];
-}
-
-function once<T>(make: () => T): () => T {
-  let value: T | undefined;
-  return () => {
-    value ??= make();
-    return value;
-  };
 }

@@ -4,7 +4,7 @@ import { type Block, ENCODING, type Part } from './block.ts';
  * A transaction has a fixed cost, so it should cover many records. But records that are in memory together outlive
  * young collections, so few should be decoded at a time. A bundle is one block made of several that stay apart.
  */
-const BUNDLE_BYTES = 1024 * 1024;
+const BUNDLE_BYTES = 2 * 1024 * 1024;
 const BUNDLE_PARTS = 16;
 
 /**

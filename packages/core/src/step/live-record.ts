@@ -1,6 +1,6 @@
 import { type GroupRecord, ORIGIN, type Origin, type StepError, type Vars } from '../record.ts';
 import type { Decoder, Layout } from '../source.ts';
-import { copyValue, findUnstorable } from '../values.ts';
+import { copyValue, findUnstorable, pack, unpackLazily } from '../values.ts';
 import { payloadOf } from './condensed.ts';
 
 /** What all records of a run share. */
@@ -41,7 +41,7 @@ export class LiveRecord implements GroupRecord {
   #input: unknown;
   #entry: RecordState | undefined;
   #verdict: { error: unknown } | undefined;
-  readonly #carrier: Carrier;
+  #carrier: Carrier;
   readonly #position: number;
 
   constructor(carrier: Carrier, position: number, index: number, payload: unknown, vars?: Vars, errors = NO_ERRORS) {
@@ -125,6 +125,18 @@ export class LiveRecord implements GroupRecord {
     );
     next.#entry = this.state;
     return next;
+  }
+
+  /** For records of one block that were handed over and have a while to wait: their entry states take less room. */
+  static packEntries(records: readonly LiveRecord[]): void {
+    const states: (RecordState | undefined)[] = [];
+    for (const record of records) states[record.#position] = record.#entry;
+    const entries = unpackLazily<RecordState[]>(pack(states));
+    const carrier = { ...(records[0] as LiveRecord).#carrier, entry: (at: number) => entries()[at] as RecordState };
+    for (const record of records) {
+      record.#carrier = carrier;
+      record.#entry = undefined;
+    }
   }
 
   findUnstorable(): Error | undefined {

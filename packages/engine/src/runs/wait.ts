@@ -37,6 +37,6 @@ export async function waitForRun(
   } finally {
     clearInterval(timer);
     signal?.removeEventListener('abort', onAbort);
-    await unlisten?.().catch(() => {});
+    void unlisten?.().catch(() => {});
   }
 }

@@ -29,6 +29,7 @@ export interface Table {
   takesCopy: boolean;
 }
 
+/** `offset 0` keeps the planner from scanning all types for each column. */
 const DESCRIBE = `
   select format('%s.%I', c.relnamespace::regnamespace, c.relname) as sql,
     not row_security_active(c.oid) as "takesCopy",
@@ -59,11 +60,12 @@ const DESCRIBE = `
           union all
           select case t.typtype when 'd' then t.typbasetype else t.typelem end, greatest(typmod, t.typtypmod),
             coalesce(array_type, case when t.typtype <> 'd' then t.oid end), depth + 1
-          from layers join pg_type t on t.oid = id where t.typtype = 'd' or (t.typcategory = 'A' and t.typelem <> 0)
+          from layers, lateral (select * from pg_type where oid = id offset 0) t
+          where t.typtype = 'd' or (t.typcategory = 'A' and t.typelem <> 0)
         )
         select t.typname as name, t.typcategory as category, typmod, array_type is not null as is_array,
           format_type(coalesce(array_type, id), -1) as type
-        from layers join pg_type t on t.oid = id order by depth desc limit 1
+        from (select * from layers order by depth desc limit 1) deepest join pg_type t on t.oid = id
       ) base
       where a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped) as columns
   from pg_class c
