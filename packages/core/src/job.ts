@@ -32,7 +32,7 @@ export interface GroupAggregator {
   sink: GroupSink | undefined;
 }
 
-/** The step's sink, if a worker may have it condense a block's records and write them all at once, at the block's end. */
+/** The step's sink, if it can condense records, and takes them in groups of any size. */
 export function condensingSink({ aggregator }: Step): GroupSink | undefined {
   return aggregator?.kind === 'aggregate' && !aggregator.size && aggregator.sink?.condense
     ? aggregator.sink

@@ -64,7 +64,7 @@ class RoundInProgress {
   readonly #inHand: InHand;
   readonly #round: Round = { routed: [] };
   readonly #hosts: StepHost[] = [];
-  /** Records that wait for the round's end to be flushed, by step and part. */
+  /** Records of ordered steps that wait for their turn, by step and part. */
   readonly #deferred = new Map<number, LiveRecord[][]>();
   #failuresLeft: number | undefined;
   #mayGoOn = true;
@@ -86,7 +86,7 @@ class RoundInProgress {
       if (this.#work.steps.some(flushesInTurn)) await setImmediate();
     }
     routed.push(putBack(waiting, block.step, this.#work.task.attempt));
-    for (const [step, parts] of [...this.#deferred].sort(([a], [b]) => a - b)) await this.#flushOrStore(step, parts);
+    for (const [step, parts] of [...this.#deferred].sort(([a], [b]) => a - b)) await this.#flushOrHold(step, parts);
     return this.#round;
   }
 
@@ -132,31 +132,29 @@ class RoundInProgress {
     return outcome.onlyComputed;
   }
 
+  /** Condenses records that are about to wait for their sink. Those of an ordered step wait for the round's end too. */
   async #defer(position: number, records: LiveRecord[]): Promise<boolean> {
     const { steps, run, session } = this.#work;
     const step = steps[position] as Step;
-    const handedOver = position > this.#inHand.block.step;
-    // Records that go on would need their payloads again, and those that were handed over keep a copy.
-    const goOn = steps.slice(position + 1).some(({ acceptPolicy }) => acceptPolicy !== 'ONLY_FAILURES');
-    if ((goOn || handedOver) && !flushesInTurn(step)) return false;
-    if (!(await condensingSink(step)?.condense?.(records, { run, position, connection: session.outside })))
-      return false;
-    if (handedOver) LiveRecord.packEntries(records);
+    const inTurn = flushesInTurn(step);
+    // Records that go on would need their payloads again.
+    if (!inTurn && steps.slice(position + 1).some(({ acceptPolicy }) => acceptPolicy !== 'ONLY_FAILURES')) return false;
+    const condensed = await condensingSink(step)?.condense?.(records, { run, position, connection: session.outside });
+    if (!condensed || !inTurn) return false;
+    if (position > this.#inHand.block.step) LiveRecord.packEntries(records);
     this.#deferred.set(position, [...(this.#deferred.get(position) ?? []), records]);
     return true;
   }
 
-  async #flushOrStore(step: number, parts: LiveRecord[][]): Promise<void> {
-    const { steps } = this.#work;
-    const stage = flushesInTurn(steps[step] as Step) ? 'held' : 'flush';
-    if (this.#round.interruption || (stage === 'held' && !(await this.#getsTurn(step)))) {
-      const staying = parts.map((records): Rest => ({ records, stage }));
-      this.#round.routed.push(route(steps, step, { ...emptyOutcome(), staying }));
-      return;
+  async #flushOrHold(step: number, parts: LiveRecord[][]): Promise<void> {
+    if (await this.#getsTurn(step)) {
+      const travelling: Travelling = new Map();
+      await this.#runStep(atStage(([] as LiveRecord[]).concat(...parts), step, 'held'), travelling);
+      this.#sendOn(travelling);
+    } else {
+      const staying = parts.map((records): Rest => ({ records, stage: 'held' }));
+      this.#round.routed.push(route(this.#work.steps, step, { ...emptyOutcome(), staying }));
     }
-    const travelling: Travelling = new Map();
-    await this.#runStep(atStage(([] as LiveRecord[]).concat(...parts), step, stage), travelling);
-    this.#sendOn(travelling);
   }
 
   /** None of the block's own records may be left behind, and a transaction that has begun must not wait with its locks. */

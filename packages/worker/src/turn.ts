@@ -15,7 +15,7 @@ export async function awaitTurn({ engine, host, run, task }: Work, block: Block,
   try {
     for (;;) {
       news = new AbortController();
-      const turn = await selectTurn(database, run.id, step, { id: task.id, lastIndex: block.lastIndex });
+      const turn = await selectTurn(database, run.id, step, { ...block, id: task.id });
       if (turn === 'now') return true;
       const patience = deadline - performance.now();
       if (turn !== 'soon' || patience <= 0 || host.stopping) return false;

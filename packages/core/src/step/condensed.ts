@@ -1,6 +1,6 @@
 /**
- * Stands in for the payloads of some records, in a form that a sink can write as it is. Thousands of records can then
- * wait for one statement, where their payloads would fill the heap and outlive young collections.
+ * Stands in for the payloads of some records, in a form that a sink can write as it is. Payloads that waited for the
+ * database would outlive young collections, and cost more to collect than they did to make.
  */
 export class Condensed<Form = unknown> {
   readonly form: Form;

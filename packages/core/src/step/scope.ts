@@ -23,7 +23,7 @@ export interface StepHost {
   readonly stopping: boolean;
   /** How many more records may fail before the run is over its limit. */
   failuresLeft: number;
-  /** Gives true if it has taken records that have passed the verbs, to flush them later. */
+  /** Sees records that have passed the verbs, and gives true if it has taken them, to flush later. */
   defer?(records: LiveRecord[]): Promise<boolean>;
 }
 
