@@ -9,6 +9,11 @@ const statementWith = (mark: string) => (statement: string) => statement.include
 
 export const AT = {
   'the commit of a block': commitOf('delete from rowmill.tasks', 'successful = successful +'),
+  "the commit of a block's first records": commitOf(
+    'update rowmill.blocks set first_index',
+    'successful = successful +',
+  ),
+  'the commit of an upsert': commitOf('insert into public.latest', 'successful = successful +'),
   'the commit of a gathered group': commitOf('lease = null', 'successful = successful +'),
   'the commit of a stream': commitOf("'mid-stream'", 'successful = successful +'),
   'the commit of a chunk of a load': commitOf('update rowmill.runs set total = $2'),

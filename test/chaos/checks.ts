@@ -43,8 +43,13 @@ export async function checkRuns(sql: Cluster['sql'], workload: Asked, smtp: Smtp
     const expect = expecter(`Run ${run.id} of ${run.job}, ${run.status}`);
     checkEnding(expect, run, workload);
     if (run.job === 'changes' || !run.loaded) continue;
-    checkRows(expect, run, workload.submitted.get(run.name));
-    if (run.status !== 'cancelled') checkWhole(expect, run, smtp);
+    expect('its total', run.total, workload.submitted.get(run.name));
+    if (run.job === 'quick' || run.job === 'merged') {
+      checkTwoSteps(expect, run, run.job === 'quick' ? run.written : run.ordered);
+    } else {
+      checkRows(expect, run);
+      if (run.status !== 'cancelled') checkWhole(expect, run, smtp);
+    }
   }
 
   const expect = expecter('All runs');
@@ -67,10 +72,26 @@ function checkEnding(expect, run, { cancelled }: Asked): void {
   expect('the blocks and tasks left', [run.blocks, run.tasks], [0, 0]);
 }
 
-/** What holds however far a run got. */
-function checkRows(expect, run, count: number | undefined): void {
+/** For the jobs that refuse some records and write the others. Rows that are upserted must arrive in order. */
+function checkTwoSteps(expect, run, rows: number[]): void {
   const failed = run.failures.map(({ n }) => n);
-  expect('its total', run.total, count);
+  const whole = run.status !== 'cancelled';
+  expect(
+    'the rows',
+    rows,
+    upTo(run.total).filter((n) => !fails(n) && (whole || rows.includes(n))),
+  );
+  expect(
+    'the failed records',
+    failed,
+    upTo(run.total).filter((n) => fails(n) && (whole || failed.includes(n))),
+  );
+  expect('its counts', [run.successful, run.failed, run.errors], [rows.length, failed.length, failed.length]);
+}
+
+/** What holds however far a run got. */
+function checkRows(expect, run): void {
+  const failed = run.failures.map(({ n }) => n);
   expect('what was written or failed twice', repeated([...run.written, ...failed]), []);
   expect('what was mapped twice', run.remapped, []);
   expect('what was grouped twice', repeated(run.groups.flat()), []);

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cluster } from './cluster.ts';
 import type { Random } from './random.ts';
 
-/** No table has a key, so that whatever is written twice shows twice. */
+/** No table that is checked has a key, so that whatever is written twice shows twice. */
 export const SCHEMA = `
   create table starts (run text);
   create table tallies (run text, tens int);
@@ -14,10 +14,15 @@ export const SCHEMA = `
   create table streamed (run text, ns int[]);
   create table endings (run text, status text, successful int, failed int, arrival serial);
   create table changes (id serial);
-  create table copied (id int)`;
+  create table copied (id int);
+  create table latest (run text, slot int, n int, primary key (run, slot));
+  create function note() returns trigger language plpgsql as $$ begin
+    insert into ordered values (new.run, new.n); return null;
+  end $$;
+  create trigger note after insert or update on latest for each row execute function note()`;
 
-const RECORDS = { uploads: [20, 110], bulky: [20, 30], inbox: [52, 70] };
-const RUNS_AT_ONCE = { uploads: 6, bulky: 1, inbox: 1 };
+const RECORDS = { uploads: [20, 110], bulky: [20, 30], inbox: [52, 70], quick: [200, 400], merged: [150, 300] };
+const RUNS_AT_ONCE = { uploads: 6, bulky: 1, inbox: 1, quick: 1, merged: 1 };
 
 export const upTo = (count: number) => Array.from({ length: count }, (_, at) => at + 1);
 export const csvUpTo = (count: number) => `n\n${upTo(count).join('\n')}\n`;
@@ -65,8 +70,10 @@ export function startWorkload(cluster: Cluster, random: Random) {
     const csv = csvUpTo(count);
     const key = { 'idempotency-key': name };
     submitted.set(name, count);
-    if (job === 'uploads') await insist('/api/jobs/uploads/runs', csv, { ...key, 'content-type': 'text/csv' });
-    if (job === 'bulky') await insist(`/api/jobs/bulky/runs?params={"count":${count}}`, undefined, key);
+    if (job === 'uploads' || job === 'quick')
+      await insist(`/api/jobs/${job}/runs`, csv, { ...key, 'content-type': 'text/csv' });
+    if (job === 'bulky' || job === 'merged')
+      await insist(`/api/jobs/${job}/runs?params={"count":${count}}`, undefined, key);
     if (job === 'inbox') {
       writeFileSync(join(folder, name), csv);
       renameSync(join(folder, name), join(folder, 'inbox', name));

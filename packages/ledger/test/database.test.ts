@@ -32,6 +32,35 @@ describe.each([
       (error) => error,
     );
 
+  test('a lead runs before whatever follows it, and if it fails so does that', async () => {
+    const setting = `select current_setting('lock_timeout') as value`;
+    for (const value of ['1s', '2s', '1s']) {
+      const tx = await db.begin();
+      const [, { rows }] = await Promise.all([
+        tx.lead(['savepoint a', `set local lock_timeout = '${value}'`]),
+        tx.queryExact(setting),
+      ]);
+      expect(rows).toEqual([{ value }]);
+      await tx.lead(['rollback to a']);
+      expect((await tx.queryExact(setting)).rows).toEqual([{ value: '0' }]);
+
+      const errors = await Promise.all([tx.lead(['release missing']), tx.queryExact(setting)].map(failure));
+      expect(errors.map(({ code }) => code)).toEqual(['3B001', '3B001']);
+      await tx.rollback();
+    }
+  });
+
+  test('a statement that repeats sees a column whose type has changed since the last transaction', async () => {
+    await db.exec('create table widened (n int)');
+    for (const n of [1, 2 ** 40]) {
+      const tx = await db.begin();
+      for (const more of [0, 1]) await tx.queryExact('insert into widened values ($1)', [n + more]);
+      await tx.commit();
+      await db.exec('alter table widened alter n type bigint');
+    }
+    expect(await exact('select sum(n) from widened')).toEqual({ sum: String(2 ** 41 + 4) });
+  });
+
   test('parameters arrive as they were given', async () => {
     const row = await exact(
       `select $1::timestamptz as at, $1::timestamptz::timestamp as wall, $2::bigint as big, $3::bytea as bytes,

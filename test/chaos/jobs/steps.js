@@ -67,6 +67,12 @@ export function withSteps(source) {
     .onComplete(noteEnding);
 }
 
+export function refuseSome({ payload }, { run }) {
+  const n = Number(payload.n);
+  if (n % 17 === 0 || n % 41 === 0) throw new RecordError('REFUSED');
+  return { run: run.id, n };
+}
+
 export async function noteStart({ db, run }) {
   await db.query('insert into starts values ($1)', [run.id]);
   await db.query('insert into tallies values ($1, 0)', [run.id]);
