@@ -19,7 +19,7 @@ describe.each(['embedded', 'postgres'])('on %s', (backend) => {
       array[[n, null]] as grid, 'sad'::mood as mood, array['sad'::mood] as moods, n::positive as positive,
       timestamptz '2030-04-03 12:00:00.123456+02' as at, '{"n": 9007199254740993}'::json as exact, note as source, note as text
       from t where n >= $1 order by n desc`;
-    const { rowmill, seen } = await reading(`${query}; -- a remark\n`, { values: [1] });
+    const { rowmill, seen } = await reading(`${query} -- a remark\n;`, { values: [1] });
     await rowmill.exec(`create type mood as enum ('sad'); create type pair as (a text, b int);
       create domain positive as int; create table t (note text, n int)`);
     const unit = fc.constantFrom('a', ' ', '\\', '\n', '"', '""', ',', '(', ')', 'é', '🍵', 'NULL');
@@ -28,6 +28,12 @@ describe.each(['embedded', 'postgres'])('on %s', (backend) => {
 
     expect(await rowmill.run('j')).toMatchObject({ successfulRecords: 301 });
     expect(seen).toEqual((await rowmill.sql(query, [1])).map((row) => [row, row]));
+  });
+
+  test('a query may end in a semicolon and a remark', async () => {
+    const { rowmill, seen } = await reading("select ';' as mark; -- don't");
+    await rowmill.run('j');
+    expect(seen).toEqual([[{ mark: ';' }, { mark: ';' }]]);
   });
 
   test('a row that a record cannot hold fails alone', async () => {

@@ -66,3 +66,26 @@ test('blocks behind one that is slow are stored, free their workers, and still c
   expect(await arrivals(rowmill)).toEqual(upTo(300));
   expect(await rowmill.sql('select * from t order by n')).toEqual(input.slice(-70));
 });
+
+test('a second upsert gets its records in order, when the first has passed over some', async () => {
+  const twice = job('j')
+    .step('first', { acceptExpression: ({ index }) => index !== 3 }, (s) =>
+      s.aggregate(upsertInto('other', { key: 'slot' })),
+    )
+    .step('second', upserting);
+  const rowmill = await startRowmill('postgres', [twice]);
+  await rowmill.exec(`${SCHEMA}; create table other (like t including all)`);
+  await rowmill.run('j', rows(4, 1));
+  expect(await arrivals(rowmill)).toEqual(upTo(4));
+});
+
+test('a deferred constraint fails a record as it reached the sink, without its verbs running again', async () => {
+  const [mapped, failed] = [[], []];
+  const merging = job('j', options)
+    .step('merge', (s) => upserting(s.map(({ payload }) => ({ slot: mapped.push(payload), n: payload }))))
+    .step('failures', { acceptPolicy: 'ONLY_FAILURES' }, (s) => s.tap(({ payload }) => failed.push(payload)));
+  const rowmill = await startRowmill('postgres', [merging]);
+  await rowmill.exec('create table t (slot int primary key, n int references t deferrable initially deferred)');
+  await rowmill.run('j', [1, 9, 3]);
+  expect([mapped, failed]).toEqual([[1, 9, 3], [{ slot: 2, n: 9 }]]);
+});

@@ -1,6 +1,6 @@
 // A worker goes on with records, into later steps or past a commit, where storing them would protect nothing.
 import { stepQueue } from '@rowmill/engine';
-import { JobError, job, RecordError, RetryLater } from 'rowmill';
+import { insertInto, JobError, job, RecordError, RetryLater } from 'rowmill';
 import { expect, test, vi } from 'vitest';
 import { startRowmill } from '../support/rowmill.ts';
 import { column, createGate, errorsOf, PATIENTLY, upTo } from './support.ts';
@@ -13,46 +13,71 @@ const waitingSteps = (rowmill) => column(rowmill, 'select distinct step from row
 /** Notes the step of every block that is stored. */
 async function noteBlocks(rowmill) {
   await rowmill.exec(`
-    create table stored (step int);
-    create function note() returns trigger language plpgsql as $$ begin insert into stored values (new.step); return null; end $$;
+    create table stored (step int, count int);
+    create function note() returns trigger language plpgsql as $$ begin insert into stored values (new.step, new.count); return null; end $$;
     create trigger note after insert on rowmill.blocks for each row execute function note()`);
   return () => column(rowmill, 'select step from stored order by 1');
 }
 
 test.each(['embedded', 'redis'])(
-  'on %s, records are stored only after a step that waited or wrote',
+  'on %s, records are stored only next to a step that waits or writes, or is new',
   async (backend) => {
     const seen = [];
     const mixed = job('j', lenient)
-      .step('computes', (s) => s.map(double).set('list', () => []))
-      .step('waits', (s) => s.map(async (record) => double(record)))
+      .step('computes', (s) => s.map(double))
+      .step('lists', (s) => s.set('list', () => []))
+      .step('waits', (s) => s.map((record) => Promise.resolve(double(record))))
+      .step('adds', (s) => s.tap(({ payload, vars }) => vars.list.push(payload)))
       .step('refuses', (s) =>
-        s.tap(({ payload, vars }) => {
-          vars.list.push(payload);
+        s.tap(({ payload }) => {
           if (payload === 8) throw new RecordError('EIGHT');
         }),
       )
       .step('writes', (s) => s.tap(insert))
-      .step('sees', { acceptPolicy: 'ALL' }, (s) => s.tap(({ input, vars }) => seen.push([input, vars.list])));
+      .step('sees', { acceptPolicy: 'ALL' }, (s) =>
+        s.aggregate((records) => seen.push(...records.map(({ input, vars }) => [input, vars.list]))),
+      );
     const rowmill = await startRowmill(backend, [mixed]);
     await rowmill.exec('create table t (n int)');
     const stored = await noteBlocks(rowmill);
+    await rowmill.run('j', [1]);
+    expect(await stored()).toEqual([0, 1, 2, 3, 4, 5, 6]);
+    await rowmill.exec('truncate stored');
 
-    const report = await rowmill.run('j', upTo(3));
+    const report = await rowmill.run('j', [2, 3]);
 
-    expect(await stored()).toEqual([0, 2, 4]);
-    expect(seen).toEqual(upTo(3).map((n) => [n, [4 * n]]));
-    expect(await errorsOf(rowmill, report)).toEqual([[2, 'refuses', 'EIGHT']]);
-    expect(Object.values(report.steps).map(Object.values)).toEqual([
-      [3, 0, 0],
-      [3, 0, 0],
-      [3, 0, 1],
-      [2, 1, 0],
-      [3, 0, 0],
-    ]);
+    expect(await stored()).toEqual([0, 2, 3, 5, 6, 6]);
+    expect(seen.sort()).toEqual(upTo(3).map((n) => [n, [4 * n]]));
+    expect(await errorsOf(rowmill, report)).toEqual([[1, 'refuses', 'EIGHT']]);
+    expect(report.steps).toMatchObject({
+      lists: { accepted: 2 },
+      adds: { accepted: 2, failed: 0 },
+      refuses: { accepted: 2, failed: 1 },
+      writes: { accepted: 1, skipped: 1 },
+    });
     expect(rowmill.logs.filter(({ error }) => error).map(({ step }) => step)).toEqual(['refuses']);
   },
 );
+
+test('of a large input, only the first parts are stored for a step that is new', async () => {
+  const rowmill = await startRowmill(
+    'postgres',
+    [
+      job('j')
+        .step('a', (s) => s.map(double))
+        .step('b', (s) => s.map(double)),
+    ],
+    { concurrency: 1 },
+  );
+  const stored = await noteBlocks(rowmill);
+  expect(await rowmill.run('j', upTo(60_000))).toMatchObject({
+    successfulRecords: 60_000,
+    steps: { b: { accepted: 60_000 } },
+  });
+  // Without the shortcut there would be a part for each 5,000.
+  expect(await column(rowmill, 'select sum(count)::int < 30000 from stored where step = 1')).toEqual([true]);
+  expect(await stored()).toContain(1);
+});
 
 test('records that went straight on share no object, and a retry starts from the step that threw', async () => {
   const [shared, seen, firsts] = [{ count: 0 }, [], []];
@@ -60,16 +85,17 @@ test('records that went straight on share no object, and a retry starts from the
     .step('first', (s) => s.map(({ index }) => firsts.push(index) && { shared }))
     .step('second', { retry: { attempts: 2, delay: 1 } }, (s) =>
       s.tap(({ index, payload }) => {
-        if (seen.push([index, ++payload.shared.count]) === 1) throw new Error('once');
+        if (seen.push([index, ++payload.shared.count]) === 2) throw new Error('once');
       }),
     );
-  await (await startRowmill('postgres', [sharing])).run('j', upTo(2));
-  expect(seen).toEqual([
+  const rowmill = await startRowmill('postgres', [sharing]);
+  for (const count of [1, 2]) await rowmill.run('j', upTo(count));
+  expect(seen.slice(1)).toEqual([
     [1, 1],
     [2, 1],
     [1, 1],
   ]);
-  expect(firsts).toEqual([1, 2]);
+  expect(firsts).toEqual([1, 1, 2]);
 });
 
 test('records do not go on into a step that is paused, or that the worker does not take', async () => {
@@ -79,6 +105,8 @@ test('records do not go on into a step that is paused, or that the worker does n
       .step('first', (s) => s.map(double))
       .step('second', (s) => s.tap(({ payload }) => seen.push(payload))),
   ];
+  await (await startRowmill('redis', jobs)).run('j', [0]);
+  seen.length = 0;
   const limited = await startRowmill('redis', jobs, { steps: ['first'], keep: true });
   const first = await limited.submit('j', [1]);
   await vi.waitFor(async () => expect(await waitingSteps(limited)).toEqual([1]), PATIENTLY);
@@ -102,11 +130,13 @@ test('trouble in a step that records went on into is blamed on that step, and la
     .step('first', (s) => s.map(double))
     .step('second', (s) =>
       s.tap(({ payload }, { params }) => {
+        if (payload === 0) return;
         calls.push(payload);
         throw params.outage ? new RetryLater('away', { after: '1h' }) : new JobError('Broken.');
       }),
     );
   const paused = await startRowmill('postgres', [troubled], { concurrency: 1 });
+  await paused.run('j', [0]);
   expect(await paused.run('j', [1])).toMatchObject({ status: 'paused', reason: 'Step "second": Broken.' });
 
   const held = await startRowmill('postgres', [troubled], { concurrency: 1 });
@@ -118,8 +148,8 @@ test('trouble in a step that records went on into is blamed on that step, and la
 test('a deferred constraint fails its record in the step that wrote', async () => {
   const jobs = [
     job('j', lenient)
-      .step('first', (s) => s.map(double))
-      .step('second', (s) => s.tap(insert)),
+      .step('first', (s) => s.map((record) => ({ n: double(record) })))
+      .step('second', (s) => s.aggregate(insertInto('t'))),
   ];
   const rowmill = await startRowmill('postgres', jobs);
   await rowmill.exec('create table t (n int unique deferrable initially deferred); insert into t values (6)');

@@ -26,7 +26,7 @@ export interface Connection {
 
 export interface Transaction extends Connection {
   /**
-   * As `exec`, for a few fixed statements of under 64 characters each. They cost next to nothing if a query follows
+   * As `exec`, for a few fixed statements of under 64 characters each. They cost next to nothing if `queryExact` follows
    * before the event loop's next turn.
    */
   lead(statements: readonly string[]): Promise<void>;

@@ -41,7 +41,10 @@ export function condensingSink({ aggregator }: Step): GroupSink | undefined {
 
 /** Whether workers flush the step's ordered records themselves, each when the one before it has. */
 export function flushesInTurn(step: Step): boolean {
-  return condensingSink(step) !== undefined && (step.aggregator as GroupAggregator).ordered;
+  // Only the aggregator service keeps count of an ordered group's tries.
+  return (
+    condensingSink(step) !== undefined && (step.aggregator as GroupAggregator).ordered && step.retry.attempts === 1
+  );
 }
 
 export interface StreamAggregator {

@@ -8,8 +8,9 @@ import {
   unbundle,
   workerCrash,
 } from '@rowmill/core';
-import { atStep, Dropped, recordHome, settleBlocks, stepQueue, storeRouted, type Work } from '@rowmill/engine';
+import { atStep, Dropped, recordHome, settleBlocks, storeRouted, type Work } from '@rowmill/engine';
 import { selectBlock } from '@rowmill/ledger';
+import { findOpenSteps } from './open-steps.ts';
 import { type InHand, type Round, runRound } from './round.ts';
 
 /** A single record that has been in a dying process this often, all but the first time alone, is the cause. */
@@ -46,18 +47,6 @@ async function commitRound(work: Work, inHand: InHand): Promise<InHand | undefin
     await split(work, block, 2, false);
     return undefined;
   }
-}
-
-/** A block that may have killed or stalled a process keeps to its step, so that the blame falls on the right one. */
-async function findOpenSteps({ engine, job, steps, task }: Work, takes: (step: string) => boolean): Promise<number[]> {
-  if (task.suspect || task.expiries > 0 || steps[task.step]?.aggregator) return [];
-  const later = [...steps.entries()].filter(
-    ([position, { name }]) => position > task.step && takes(name) && !task.heldSteps.includes(position),
-  );
-  const paused = await Promise.all(
-    later.map(([, { name }]) => engine.queues.isPaused(stepQueue(job.name, name)).catch(() => true)),
-  );
-  return later.filter((_, at) => !paused[at]).map(([position]) => position);
 }
 
 function settle(work: Work, { routed, interruption, next }: Round, suspect = false): Promise<void> {

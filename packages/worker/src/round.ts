@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import {
   type Block,
   type BlockWork,
+  bundle,
   condensingSink,
   decodeBlock,
   ENCODING,
@@ -25,6 +26,7 @@ import {
   unbundle,
 } from '@rowmill/core';
 import { atStep, Interrupted, openStepHost, recordHome, type Work } from '@rowmill/engine';
+import { keepsToItself, noteVerbs, sendScouts } from './open-steps.ts';
 import { awaitTurn } from './turn.ts';
 
 /** Failed records stay in memory until the commit, so a block with this many commits before its next part. */
@@ -68,6 +70,8 @@ class RoundInProgress {
   readonly #deferred = new Map<number, LiveRecord[][]>();
   #failuresLeft: number | undefined;
   #mayGoOn = true;
+  /** Records have been sent to a step that this process has yet to see at work. The others are better left until then. */
+  #scouting = false;
 
   constructor(work: Work, inHand: InHand) {
     this.#work = work;
@@ -80,19 +84,19 @@ class RoundInProgress {
     const { routed } = this.#round;
     const waiting = unbundle(block);
     const failuresInHand = (): number => routed.reduce((sum, { failures }) => sum + failures.length, 0);
-    while (waiting.length > 0 && this.#mayGoOn && failuresInHand() < MAX_FAILURES_IN_HAND) {
+    while (waiting.length > 0 && this.#mayGoOn && !this.#scouting && failuresInHand() < MAX_FAILURES_IN_HAND) {
       await this.#runPart(waiting.shift() as Block);
       // Another block's turn may have come, and everyone behind it is waiting.
       if (this.#work.steps.some(flushesInTurn)) await setImmediate();
     }
-    routed.push(putBack(waiting, block.step, this.#work.task.attempt));
+    routed.push(putBack(this.#scouting ? bundle(waiting) : waiting, block.step, this.#work.task.attempt));
     for (const [step, parts] of [...this.#deferred].sort(([a], [b]) => a - b)) await this.#flushOrHold(step, parts);
     return this.#round;
   }
 
   /** A method of its own, so that the part's records are garbage before the next part's are made. */
   async #runPart(part: Block): Promise<void> {
-    const { records, openSteps, condemned } = this.#inHand;
+    const { block, records, openSteps, condemned } = this.#inHand;
     const { step, stage, verb } = part;
     const { attempt } = this.#work.task;
     const decoded = records ? { records, unreadable: [] } : decodeBlock(part, recordHome(this.#work));
@@ -101,6 +105,9 @@ class RoundInProgress {
     for (const later of openSteps) {
       const arrivals = travelling.get(later);
       if (!arrivals || !onlyComputed || !this.#mayGoOn) continue;
+      const next = this.#work.steps[later] as Step;
+      this.#scouting ||= Boolean(block.parts) && sendScouts(next);
+      if (!keepsToItself(next)) continue;
       travelling.delete(later);
       const copies = arrivals.splice(0).map((record) => record.handOver());
       onlyComputed = await this.#runStep(atStage(copies, later, 'enter'), travelling);
@@ -129,7 +136,8 @@ class RoundInProgress {
     if (tail) round.next = { ...this.#inHand, ...tail, failuresLeft };
     this.#mayGoOn = free && !host.crowded && !outcome.staying.some(isCutShort);
     round.routed.push(routeInto(travelling, steps, step, outcome));
-    return outcome.onlyComputed;
+    if (part.stage === 'enter' && !part.condemned) noteVerbs(steps[step] as Step, outcome);
+    return outcome.onlyComputed && !steps[step]?.aggregator;
   }
 
   /** Condenses records that are about to wait for their sink. Those of an ordered step wait for the round's end too. */
@@ -148,6 +156,7 @@ class RoundInProgress {
 
   async #flushOrHold(step: number, parts: LiveRecord[][]): Promise<void> {
     if (await this.#getsTurn(step)) {
+      this.#work.session.checkDeferred();
       const travelling: Travelling = new Map();
       await this.#runStep(atStage(([] as LiveRecord[]).concat(...parts), step, 'held'), travelling);
       this.#sendOn(travelling);

@@ -1,7 +1,7 @@
 import { job } from 'rowmill';
 import { noteEnding, noteStart, refuseSome } from './steps.js';
 
-// Its first step only computes, and its second commits several times for each block.
+// Its second step commits several times for each block.
 export default job('quick', { maxFailedRecords: -1 })
   .onStart(noteStart)
   .step('compute', (s) => s.map(refuseSome))

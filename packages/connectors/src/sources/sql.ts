@@ -46,17 +46,18 @@ export function sql<Row = AnyRow>(query: string, options: SqlOptions = {}): Sour
   const { values = [], url } = options;
   // An unset variable must not quietly turn into a read of `db`.
   if ('url' in options) aText(url, 'sql: url');
-  // It becomes a subquery, so a final semicolon goes, with any remarks after it.
-  const text = query.replace(/;\s*(?:--[^\n'"$]*(?:\n\s*|$))*$/, '');
+  const text = query.trimEnd().replace(/;$/, '');
 
   return {
     kind: 'source',
     reads: 'query',
     async load({ job, context, cursor, watermarks, limits }) {
       const given = aList(typeof values === 'function' ? await values(context) : values, 'sql: values');
-      if (!tracking) return loadRows((asText) => cursor({ text, values: given, asText }, url), limits);
+      // Reading rows as text makes a subquery of it, which a semicolon before a final remark would break.
+      if (!tracking && !text.includes(';'))
+        return loadRows((asText) => cursor({ text, values: given, asText }, url), limits);
       const source: Query = { text, values: given, cursor: (text, values) => cursor({ text, values }, url) };
-      return loadPages(changedRows(job, source, tracking, watermarks), limits);
+      return loadPages(tracking ? changedRows(job, source, tracking, watermarks) : source.cursor(text, given), limits);
     },
   };
 }

@@ -8,7 +8,7 @@ const BUNDLE_BYTES = 2 * 1024 * 1024;
 const BUNDLE_PARTS = 16;
 
 /**
- * Joins neighbours that wait at the same place, for storing. The blocks must be in input order within each step. A
+ * Joins neighbours that wait at the same place, for storing. A bundle's records are in input order. A
  * bundle that points into the input gets no body.
  */
 export function bundle<T extends Block>(blocks: readonly T[]): T[] {
@@ -32,7 +32,7 @@ export function bundle<T extends Block>(blocks: readonly T[]): T[] {
 
 function follows(last: Block, next: Block): boolean {
   const inputEnd = last.inputStart === undefined ? undefined : last.inputStart + last.body.length;
-  return next.step === last.step && next.inputStart === inputEnd;
+  return next.step === last.step && next.firstIndex > last.lastIndex && next.inputStart === inputEnd;
 }
 
 function join<T extends Block>(blocks: T[]): T {

@@ -69,7 +69,7 @@ export interface Outcome {
   newlyFailed: number;
   /** Trouble that was no record's fault, and ended the work early. */
   interruption: Interruption | undefined;
-  /** No handler has waited for anything or used `db` or `mail`, so there is nothing that a commit would protect. */
+  /** No verb has waited for anything or used `db` or `mail`. */
   onlyComputed: boolean;
 }
 

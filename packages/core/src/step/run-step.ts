@@ -26,7 +26,6 @@ export async function runStep(steps: readonly Step[], block: BlockWork, host: St
   const outcome = emptyOutcome();
   const last = block.step === steps.length - 1 && !step.aggregator;
   const pass: Pass = { step, host, outcome, attempt: block.attempt, last };
-  if (step.aggregator) outcome.onlyComputed = false;
   const records = block.stage === 'enter' ? admit(pass, block) : block.records;
 
   if (block.condemned !== undefined) {

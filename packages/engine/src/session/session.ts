@@ -66,6 +66,11 @@ export class Session {
     }
   }
 
+  /** From now on, deferred constraints are checked as each scope ends. */
+  checkDeferred(): void {
+    this.#options.checkDeferred = true;
+  }
+
   /** The last chance for a scope to fail. */
   async check(): Promise<void> {
     if (this.#options.checkDeferred)

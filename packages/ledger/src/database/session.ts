@@ -77,6 +77,8 @@ export function createSession(client: pg.Client): Session {
   }
 
   function request(text: string, values: readonly unknown[], name?: string) {
+    // pg would take the lead's being parsed for this statement's.
+    if (name !== undefined) sendLeadAlone();
     // Only within a transaction, whose locks keep the tables as they were when the parameters got their types.
     const repeated = name === undefined && text === unnamed && client.getTransactionStatus() === 'T';
     const query = { text, name, values: values.map(toParameter), repeated, lead };
