@@ -22,12 +22,12 @@ const program = new Command('npm run bench --')
   .addOption(new Option('--shape <shape>', 'the kind of input').choices(Object.keys(SHAPES)).default('sales'))
   .option('--repeat <count>', 'runs of each contender, of which the median counts', count, 1)
   .option('--workers <count>', 'worker processes, for Rowmill and BullMQ', count, Math.min(availableParallelism(), 4))
-  .option('--only <text>', 'only the contenders with this in their name')
+  .option('--only <texts...>', 'only the contenders with one of these in their name')
   .option('--chart <file>', 'draw the first line as an SVG file')
   .option('--json', 'print the figures as JSON')
   .addHelpText('after', `\nLines:\n${names.map((name) => `  ${name.padEnd(16)}${LINES[name].title}`).join('\n')}`)
   .parse();
-const { json, chart, only = '', ...options } = program.opts();
+const { json, chart, only = [''], ...options } = program.opts();
 const chosen = program.processedArgs[0].flatMap((name) => (name === 'all' ? names : name));
 for (const name of chosen) if (!LINES[name]) program.error(`There is no line "${name}". Lines: ${names.join(', ')}.`);
 
@@ -65,7 +65,8 @@ for (const name of chosen) {
   const line = LINES[name];
   const results = [];
   for (const contender of line.contenders) {
-    if (contender.name.toLowerCase().includes(only.toLowerCase())) results.push(await resultOf(contender, line));
+    const wanted = only.some((text) => contender.name.toLowerCase().includes(text.toLowerCase()));
+    if (wanted) results.push(await resultOf(contender, line));
   }
   // The first contender is the line's subject; a ratio says how many times as fast it is as each of the others.
   const subject = results.find((result) => result.name === line.contenders[0].name && result.seconds);
