@@ -5,7 +5,7 @@ import { exit } from './exit.ts';
 import { createProgram } from './program.ts';
 
 // With memory to spare, V8 lets garbage grow to several times what is in use.
-setFlagsFromString('--heap-growing-percent=150');
+setFlagsFromString('--heap-growing-percent=100');
 // A block's records all outlive a young collection or two, from which V8 would conclude that they live long.
 setFlagsFromString('--no-allocation-site-pretenuring');
 
