@@ -79,6 +79,17 @@ test('of a large input, only the first parts are stored for a step that is new',
   expect(await stored()).toContain(1);
 });
 
+test('a step that makes payloads much bigger commits before it has grown its whole block', async () => {
+  const growing = job('j')
+    .step('a', (s) => s.map(async () => 'x'.repeat(2000)))
+    .step('b', (s) => s.tap(() => {}));
+  const rowmill = await startRowmill('postgres', [growing], { steps: ['a'] });
+  await rowmill.submit('j', upTo(15_000));
+  await vi.waitFor(async () => expect(await waitingSteps(rowmill)).toEqual([1]), PATIENTLY);
+  const perCommit = await column(rowmill, 'select sum(count)::int from rowmill.blocks group by xmin::text');
+  expect(Math.max(...perCommit)).toBeLessThanOrEqual(5000);
+});
+
 test('records that went straight on share no object, and a retry starts from the step that threw', async () => {
   const [shared, seen, firsts] = [{ count: 0 }, [], []];
   const sharing = job('j')

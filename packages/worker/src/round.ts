@@ -3,6 +3,7 @@ import {
   type Block,
   type BlockWork,
   bundle,
+  type Condensed,
   condensingSink,
   decodeBlock,
   ENCODING,
@@ -29,8 +30,8 @@ import { atStep, Interrupted, openStepHost, recordHome, type Work } from '@rowmi
 import { keepsToItself, noteVerbs, sendScouts } from './open-steps.ts';
 import { awaitTurn } from './turn.ts';
 
-/** Failed records stay in memory until the commit, so a block with this many commits before its next part. */
-const MAX_FAILURES_IN_HAND = 1000;
+/** What follows from a block stays in memory until the commit, so with this much a block commits before its next part. */
+const MAX_IN_HAND = { failures: 1000, bytes: 8 * 1024 * 1024 };
 
 /** What a worker has of a block, from claiming it to letting it go. */
 export interface InHand {
@@ -68,6 +69,7 @@ class RoundInProgress {
   readonly #hosts: StepHost[] = [];
   /** Records of ordered steps that wait for their turn, by step and part. */
   readonly #deferred = new Map<number, LiveRecord[][]>();
+  #deferredBytes = 0;
   #failuresLeft: number | undefined;
   #mayGoOn = true;
   /** Records have been sent to a step that this process has yet to see at work. The others are better left until then. */
@@ -83,8 +85,7 @@ class RoundInProgress {
     const { block } = this.#inHand;
     const { routed } = this.#round;
     const waiting = unbundle(block);
-    const failuresInHand = (): number => routed.reduce((sum, { failures }) => sum + failures.length, 0);
-    while (waiting.length > 0 && this.#mayGoOn && !this.#scouting && failuresInHand() < MAX_FAILURES_IN_HAND) {
+    while (waiting.length > 0 && this.#mayGoOn && !this.#scouting && this.#hasRoom()) {
       await this.#runPart(waiting.shift() as Block);
       // Another block's turn may have come, and everyone behind it is waiting.
       if (this.#work.steps.some(flushesInTurn)) await setImmediate();
@@ -92,6 +93,16 @@ class RoundInProgress {
     routed.push(putBack(this.#scouting ? bundle(waiting) : waiting, block.step, this.#work.task.attempt));
     for (const [step, parts] of [...this.#deferred].sort(([a], [b]) => a - b)) await this.#flushOrHold(step, parts);
     return this.#round;
+  }
+
+  #hasRoom(): boolean {
+    const failures = this.#round.routed.reduce((sum, routed) => sum + routed.failures.length, 0);
+    const bytes = this.#blocksToStore().reduce((sum, { body }) => sum + body.length, this.#deferredBytes);
+    return failures < MAX_IN_HAND.failures && bytes < MAX_IN_HAND.bytes;
+  }
+
+  #blocksToStore(): Block[] {
+    return this.#round.routed.flatMap(({ staying, onward }) => [...staying, ...onward]);
   }
 
   /** A method of its own, so that the part's records are garbage before the next part's are made. */
@@ -150,6 +161,7 @@ class RoundInProgress {
     const condensed = await condensingSink(step)?.condense?.(records, { run, position, connection: session.outside });
     if (!condensed || !inTurn) return false;
     if (position > this.#inHand.block.step) LiveRecord.packEntries(records);
+    this.#deferredBytes += ((records[0] as LiveRecord).payload as Condensed).form.bytes.length;
     this.#deferred.set(position, [...(this.#deferred.get(position) ?? []), records]);
     return true;
   }
@@ -168,8 +180,8 @@ class RoundInProgress {
 
   /** None of the block's own records may be left behind, and a transaction that has begun must not wait with its locks. */
   async #getsTurn(step: number): Promise<boolean> {
-    const stored = this.#round.routed.flatMap(({ staying, onward }) => [...staying, ...onward]);
-    if (!this.#mayGoOn || this.#work.session.begun || stored.some((block) => block.step <= step)) return false;
+    const leftBehind = this.#blocksToStore().some((block) => block.step <= step);
+    if (!this.#mayGoOn || this.#work.session.begun || leftBehind) return false;
     return awaitTurn(this.#work, this.#inHand.block, step);
   }
 

@@ -8,8 +8,8 @@ const BUNDLE_BYTES = 2 * 1024 * 1024;
 const BUNDLE_PARTS = 16;
 
 /**
- * Joins neighbours that wait at the same place, for storing. A bundle's records are in input order. A
- * bundle that points into the input gets no body.
+ * Joins neighbours that wait at the same place, for storing. A bundle's records are in input order.
+ * One that points into the input gets no body.
  */
 export function bundle<T extends Block>(blocks: readonly T[]): T[] {
   const groups: { blocks: T[]; bytes: number }[] = [];

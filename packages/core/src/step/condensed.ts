@@ -2,7 +2,7 @@
  * Stands in for the payloads of some records, in a form that a sink can write as it is. Payloads that waited for the
  * database would outlive young collections, and cost more to collect than they did to make.
  */
-export class Condensed<Form = unknown> {
+export class Condensed<Form extends { bytes: Uint8Array } = { bytes: Uint8Array }> {
   readonly form: Form;
   readonly count: number;
   readonly #records: readonly { payload: unknown }[];
