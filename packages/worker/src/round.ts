@@ -69,7 +69,6 @@ class RoundInProgress {
   readonly #hosts: StepHost[] = [];
   /** Records of ordered steps that wait for their turn, by step and part. */
   readonly #deferred = new Map<number, LiveRecord[][]>();
-  #deferredBytes = 0;
   #failuresLeft: number | undefined;
   #mayGoOn = true;
   /** Records have been sent to a step that this process has yet to see at work. The others are better left until then. */
@@ -97,7 +96,11 @@ class RoundInProgress {
 
   #hasRoom(): boolean {
     const failures = this.#round.routed.reduce((sum, routed) => sum + routed.failures.length, 0);
-    const bytes = this.#blocksToStore().reduce((sum, { body }) => sum + body.length, this.#deferredBytes);
+    const condensed = [...this.#deferred.values()]
+      .flat()
+      .map(([first]) => ((first as LiveRecord).payload as Condensed).form.bytes);
+    const bodies = this.#blocksToStore().map(({ body }) => body);
+    const bytes = [...condensed, ...bodies].reduce((sum, { length }) => sum + length, 0);
     return failures < MAX_IN_HAND.failures && bytes < MAX_IN_HAND.bytes;
   }
 
@@ -161,7 +164,6 @@ class RoundInProgress {
     const condensed = await condensingSink(step)?.condense?.(records, { run, position, connection: session.outside });
     if (!condensed || !inTurn) return false;
     if (position > this.#inHand.block.step) LiveRecord.packEntries(records);
-    this.#deferredBytes += ((records[0] as LiveRecord).payload as Condensed).form.bytes.length;
     this.#deferred.set(position, [...(this.#deferred.get(position) ?? []), records]);
     return true;
   }

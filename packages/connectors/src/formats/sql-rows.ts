@@ -34,14 +34,18 @@ export function loadRows(
   async function* slices(): AsyncGenerator<Slice> {
     const rows: string[] = [];
     let size = 0;
-    const slice = (): Slice => ({ count: rows.length, bytes: Buffer.from(rows.splice(0).join(BETWEEN_ROWS)) });
+    function flush(): Slice {
+      size = 0;
+      return { count: rows.length, bytes: Buffer.from(rows.splice(0).join(BETWEEN_ROWS)) };
+    }
     for await (const page of read((columns) => Object.assign(layout, { columns }))) {
       for (const { text } of page) {
-        size = (rows.push(text) === 1 ? 0 : size) + text.length;
-        if (size >= limits.bytes || rows.length >= limits.records) yield slice();
+        rows.push(text);
+        size += text.length;
+        if (size >= limits.bytes || rows.length >= limits.records) yield flush();
       }
     }
-    if (rows.length > 0) yield slice();
+    if (rows.length > 0) yield flush();
   }
   return { layout, slices: slices() };
 }

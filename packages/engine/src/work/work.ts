@@ -48,7 +48,7 @@ export function createWork(
 /** The same work, where it has gone on into a later step. */
 export function atStep(work: Work, step: number): Work {
   if (step === work.task.step) return work;
-  return { ...work, task: { ...work.task, step, attempt: 0 }, log: logFor(work.engine, work.run, work.steps[step]) };
+  return { ...work, task: { ...work.task, step }, log: logFor(work.engine, work.run, work.steps[step]) };
 }
 
 export function logFor({ log }: Engine, { job, id }: Run, step?: Step): Logger {

@@ -1,11 +1,11 @@
 import { classify, RecordError, type SinkContext } from '@rowmill/core';
+import { LF } from '../../formats/input/cut.ts';
 import type { CopyData } from './copy-data.ts';
 import type { Table } from './table.ts';
 import { writeData } from './write-all.ts';
 
 /** Each refusal costs another COPY. With more than this many in a group, going row by row is quicker. */
 const MAX_REFUSALS = 10;
-const LINE_FEED = 10;
 
 /**
  * COPY, leaving out the few rows that Postgres refuses. Gives their errors by place, or nothing, with no row written,
@@ -40,6 +40,6 @@ export async function copyAroundRefusals(
 
 function withoutLine(bytes: Uint8Array, line: number): Uint8Array {
   let start = 0;
-  for (let passed = 1; passed < line; passed++) start = bytes.indexOf(LINE_FEED, start) + 1;
-  return Buffer.concat([bytes.subarray(0, start), bytes.subarray(bytes.indexOf(LINE_FEED, start) + 1)]);
+  for (let passed = 1; passed < line; passed++) start = bytes.indexOf(LF, start) + 1;
+  return Buffer.concat([bytes.subarray(0, start), bytes.subarray(bytes.indexOf(LF, start) + 1)]);
 }

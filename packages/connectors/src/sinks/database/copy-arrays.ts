@@ -1,15 +1,16 @@
 import { asBuffer } from '../../formats/input/bytes.ts';
-import type { CopyData } from './copy-data.ts';
+import { CR, LF, QUOTE } from '../../formats/input/cut.ts';
+import { type CopyData, TAB } from './copy-data.ts';
 
-const [TAB, LINE_FEED, QUOTE, COMMA, BACKSLASH, N, OPEN, CLOSE] = [9, 10, 34, 44, 92, 78, 123, 125];
-const UNESCAPED: Record<number, number> = { 116: TAB, 110: LINE_FEED, 114: 13 };
+const [COMMA, BACKSLASH, N, OPEN, CLOSE] = [44, 92, 78, 123, 125];
+const UNESCAPED: Record<number, number> = { 116: TAB, 110: LF, 114: CR };
 const NULL = Buffer.from('NULL');
 
 /** One or more rows of COPY's data as the text of an array per column, which is how a statement reads many rows fastest. */
 export function copyAsArrays(data: CopyData): Uint8Array[] {
   const bytes = asBuffer(data.bytes);
   const cursors: number[] = [];
-  for (let at = 0; at < bytes.length; at = bytes.indexOf(LINE_FEED, at) + 1) cursors.push(at);
+  for (let at = 0; at < bytes.length; at = bytes.indexOf(LF, at) + 1) cursors.push(at);
   // At most, each byte is escaped and each cell gains two quotes.
   const out = Buffer.allocUnsafe(2 * bytes.length + data.columns.length * (cursors.length + 1));
   let end = 0;
@@ -33,7 +34,7 @@ function copyColumn(bytes: Buffer, cursors: number[], out: Buffer, start: number
       at += 3;
     } else {
       out[end++] = QUOTE;
-      for (let byte = bytes[at++] as number; byte !== TAB && byte !== LINE_FEED; byte = bytes[at++] as number) {
+      for (let byte = bytes[at++] as number; byte !== TAB && byte !== LF; byte = bytes[at++] as number) {
         if (byte === BACKSLASH) byte = UNESCAPED[bytes[at++] as number] ?? BACKSLASH;
         if (byte === BACKSLASH || byte === QUOTE) out[end++] = BACKSLASH;
         out[end++] = byte;

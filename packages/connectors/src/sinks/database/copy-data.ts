@@ -1,4 +1,5 @@
 import { asBuffer } from '../../formats/input/bytes.ts';
+import { LF } from '../../formats/input/cut.ts';
 import { fieldsOf } from '../fields.ts';
 import type { Row } from './batch.ts';
 import { toCell } from './cell.ts';
@@ -39,8 +40,7 @@ const CHARACTERS = Uint8Array.from({ length: 128 }, (_, code) => {
   return /\d/.test(character) ? 0 : /[-.]/.test(character) ? SIGN_OR_POINT : OTHER_ASCII;
 });
 
-const TAB = 9;
-const LINE_FEED = 10;
+export const TAB = 9;
 /** A UTF-16 unit is at most three bytes, escaped or not. */
 const MAX_BYTES_PER_UNIT = 3;
 /** Above this, a call into native code beats the loop. */
@@ -106,7 +106,7 @@ function encode(
       slot++;
     }
     if (slot < keys.length) return undefined;
-    buffer[end - 1] = LINE_FEED;
+    buffer[end - 1] = LF;
     cells += slot;
   }
   return buffer.subarray(0, end);

@@ -80,8 +80,8 @@ export function tableWriter(
 
 /** Nothing is refused on the word of an old description: the table may have been put right since. */
 function writeIfClean(connection: Connection, target: Target, records: GroupRecord[]): Promise<void> | undefined {
-  const regular = condensedRows(records, target) ?? [toRegularRows(target, records.map(payloadOf))];
-  const writing = regular[0] && writeTogether(connection, regular as RegularRows[]);
+  const regular = condensedRows(records, target) ?? toRegularRows(target, records.map(payloadOf));
+  const writing = regular && writeTogether(connection, [regular].flat());
   if (writing) return writing;
   try {
     const batch = toBatch(target.table, records.map(payloadOf), target.key);
