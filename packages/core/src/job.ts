@@ -2,12 +2,14 @@ import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { CompleteContext, Context } from './context.ts';
 import type { GroupRecord, JobRecord } from './record.ts';
 import type { Report } from './report.ts';
-import type { GroupSink, SinkContext, SinkHooks } from './sink.ts';
+import type { GroupSink, SinkContext, StreamSink } from './sink.ts';
 import type { Source } from './source.ts';
 
 /** Which records a step takes, by whether they have failed in an earlier step. */
 export type AcceptPolicy = 'NO_FAILURES' | 'ONLY_FAILURES' | 'ALL';
 export type SchedulingStrategy = 'ORDERED_SEQUENTIAL' | 'ROUND_ROBIN';
+/** What becomes of an input that an earlier run has processed. */
+export type Duplicates = 'run' | 'refuse';
 
 /** The step name under which unreadable rows fail. No step of a job may have it. */
 export const SOURCE_STEP = 'source';
@@ -50,7 +52,7 @@ export function flushesInTurn(step: Step): boolean {
 export interface StreamAggregator {
   kind: 'stream';
   handler: (records: AsyncIterable<GroupRecord>, context: SinkContext) => unknown;
-  sink: SinkHooks | undefined;
+  sink: StreamSink | undefined;
 }
 
 export interface Step {
@@ -61,6 +63,8 @@ export interface Step {
   retry: { attempts: number; delay: number };
   concurrency: number;
   timeout: number | undefined;
+  /** Its handlers only compute from their record. */
+  pure: boolean;
   verbs: Verb[];
   aggregator: GroupAggregator | StreamAggregator | undefined;
 }
@@ -100,6 +104,9 @@ export interface Job {
   blockSize: number | undefined;
   maxConcurrency: number | undefined;
   schedulingStrategy: SchedulingStrategy;
+  duplicates: Duplicates | undefined;
+  /** Without one, the database's. */
+  timeZone: string | undefined;
   params: StandardSchemaV1 | undefined;
   uses: Record<string, Resource>;
   triggers: Trigger[];

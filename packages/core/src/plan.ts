@@ -16,6 +16,7 @@ const READ_ONLY_STEP: Step = {
   retry: { attempts: 1, delay: 0 },
   concurrency: 1,
   timeout: undefined,
+  pure: true,
   verbs: [],
   aggregator: undefined,
 };

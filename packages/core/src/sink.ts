@@ -16,6 +16,14 @@ export interface SinkContext extends Context {
 /** Which step of which run a sink is writing for. */
 export type SinkPlace = Pick<SinkContext, 'position' | 'connection'> & { run: { id: string } };
 
+/** What a sink says of itself. The engine decides by these what it may repeat or combine. */
+export interface SinkTraits {
+  /** It writes only through the context's `connection`, so a rollback leaves no trace of it. */
+  readonly transactional: boolean;
+  /** Writing the same records a second time doubles nothing. */
+  readonly repeatable: boolean;
+}
+
 export interface SinkHooks {
   /** Runs before loading, perhaps more than once. */
   prepare?(context: SinkContext): Promise<void>;
@@ -26,7 +34,7 @@ export interface SinkHooks {
 }
 
 /** Writes a group at a time. It must not change the records' payloads or variables. */
-export interface GroupSink<Payload = unknown> extends SinkHooks {
+export interface GroupSink<Payload = unknown> extends SinkTraits, SinkHooks {
   readonly kind: 'sink';
   readonly takes: 'groups';
   /** The default for the aggregator's `ordered`. */
@@ -40,7 +48,7 @@ export interface GroupSink<Payload = unknown> extends SinkHooks {
 }
 
 /** Writes all of a step's records in one call, in input order. */
-export interface StreamSink<Payload = unknown> extends SinkHooks {
+export interface StreamSink<Payload = unknown> extends SinkTraits, SinkHooks {
   readonly kind: 'sink';
   readonly takes: 'stream';
   write(records: AsyncIterable<GroupRecord<Payload>>, context: SinkContext): Promise<void>;

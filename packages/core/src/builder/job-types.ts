@@ -1,6 +1,6 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { AnyRow, CompleteContext, Context, Records } from '../context.ts';
-import type { AcceptPolicy, Resource, SchedulingStrategy, Trigger } from '../job.ts';
+import type { AcceptPolicy, Duplicates, Resource, SchedulingStrategy, Trigger } from '../job.ts';
 import type { JobRecord } from '../record.ts';
 import type { Report } from '../report.ts';
 import type { Source } from '../source.ts';
@@ -18,6 +18,13 @@ export interface JobOptions<Params = AnyRow, Uses = Empty> {
   maxConcurrency?: number;
   /** Runs go one after another (`ORDERED_SEQUENTIAL`, the default) or share the workers (`ROUND_ROBIN`). */
   schedulingStrategy?: SchedulingStrategy;
+  /**
+   * Whether to `run` or `refuse` an input that an earlier run has processed. By default it is refused, unless running it
+   * again can double nothing.
+   */
+  duplicates?: Duplicates;
+  /** The zone in which `db` and the table sinks read and write local times, such as `'Europe/Paris'`. Default: the database's. */
+  timeZone?: string;
   /** Checks a run's parameters, and types the context's `params`. */
   params?: StandardSchemaV1<unknown, Params>;
   /** Resources by name. Each is opened once per process and appears in the context under its name. */

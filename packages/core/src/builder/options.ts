@@ -93,3 +93,11 @@ export const aTimeout: Check<number> = (value, subject) => {
   mustBe('24 days or less', () => millis <= LONGEST_TIMER)(value, subject);
   return millis;
 };
+
+export const aTimeZone = mustBe<string>(`an IANA name such as 'Europe/Paris'`, (timeZone) => {
+  try {
+    return typeof timeZone === 'string' && Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+});

@@ -36,6 +36,7 @@ const STEP_OPTIONS = {
   retry: aRetry,
   concurrency: aCount(),
   timeout: aTimeout,
+  pure: aBoolean,
 };
 
 const AGGREGATE_OPTIONS = {
@@ -58,6 +59,7 @@ export function buildStep(where: string, name: string, given: unknown, build: un
     retry: options.retry ?? { attempts: 1, delay: DEFAULT_RETRY_DELAY },
     concurrency: options.concurrency ?? 1,
     timeout: options.timeout,
+    pure: options.pure ?? false,
     ...buildBody(where, build),
   };
 }

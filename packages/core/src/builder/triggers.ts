@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import type { Duration } from '../duration.ts';
 import type { Trigger } from '../job.ts';
 import { quote } from '../wording.ts';
-import { aBoolean, aPeriod, aTimeout, mistake, mustBe, readOptions, someText } from './options.ts';
+import { aBoolean, aPeriod, aTimeout, aTimeZone, mistake, mustBe, readOptions, someText } from './options.ts';
 
 export interface OnFileOptions {
   /** The folder that a file moves to once it has loaded. A move never overwrites. */
@@ -39,14 +39,6 @@ const aPattern = mustBe<string>(
   `five fields, such as '30 2 * * *', or six with seconds first`,
   (value) => typeof value === 'string' && /^(@\w+|\S+(\s+\S+){4,5})$/.test(value.trim()),
 );
-
-const aTimeZone = mustBe<string>(`an IANA name such as 'Europe/Paris'`, (timeZone) => {
-  try {
-    return typeof timeZone === 'string' && Boolean(new Intl.DateTimeFormat('en', { timeZone }));
-  } catch {
-    return false;
-  }
-});
 
 /** Starts a run at the times of a cron pattern, such as `'30 2 * * *'`. At most one run waits. */
 export function cron(pattern: string, options?: { /** For example `'Europe/Paris'`. */ timeZone?: string }): Trigger {

@@ -16,7 +16,7 @@ export function insertInto(table: string): GroupSink<object> {
     table: await describeTable(connection, table),
     key: [],
   }));
-  return { kind: 'sink', takes: 'groups', ordered: false, ...writer };
+  return { kind: 'sink', takes: 'groups', ordered: false, transactional: true, repeatable: false, ...writer };
 }
 
 const CHUNK_ROWS = 5000;

@@ -52,6 +52,8 @@ export function replaceTable(table: string, options: ReplaceOptions = {}): Group
     kind: 'sink',
     takes: 'groups',
     ordered: false,
+    transactional: true,
+    repeatable: true,
     async prepare(context) {
       const { retryOf } = context.run;
       await (retryOf ? refuseIfUnpublished(context, retryOf, table) : openStage(context));

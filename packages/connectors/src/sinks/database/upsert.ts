@@ -30,5 +30,12 @@ export function upsertInto(table: string, options: UpsertOptions): GroupSink<obj
     }
     return { table: description, key };
   }
-  return { kind: 'sink', takes: 'groups', ordered: true, ...tableWriter(table, find, find) };
+  return {
+    kind: 'sink',
+    takes: 'groups',
+    ordered: true,
+    transactional: true,
+    repeatable: true,
+    ...tableWriter(table, find, find),
+  };
 }

@@ -54,6 +54,8 @@ export function filePerRecord<Payload = AnyRow>(
     takes: 'groups',
     // So the earlier record gets a name, and a repeat after a crash writes the same stored payloads.
     ordered: true,
+    transactional: false,
+    repeatable: true,
     async prepare(context) {
       await context.connection.exec(`create table if not exists rowmill.${stageName(context)} (name text primary key)`);
     },

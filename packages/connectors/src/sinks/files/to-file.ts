@@ -38,6 +38,8 @@ function fileSink(name: string, given: FilePath, openLines: () => LineWriter, em
   return {
     kind: 'sink',
     takes: 'stream',
+    transactional: false,
+    repeatable: true,
     async write(records, context) {
       const path = pathFor(context);
       const tag = `${context.run.id}-${context.position}`;
