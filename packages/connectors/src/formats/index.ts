@@ -1,5 +1,6 @@
 export type { Column, Columns, DateOrder, DecimalMark, PayloadOf, Row } from './columns/declare.ts';
 export { boolean, date, decimal, integer, optional, text, timestamp } from './columns/declare.ts';
+export { VALUE_CHECKS, type ValueOptions } from './columns/options.ts';
 export { type CsvOptions, csv } from './csv/source.ts';
 export { decoderFor } from './decoder.ts';
 export { failuresCsv } from './failures-csv.ts';

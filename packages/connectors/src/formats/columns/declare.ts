@@ -2,6 +2,7 @@ import { mustBe } from '@rowmill/core';
 
 export type DecimalMark = '.' | ',';
 export type DateOrder = 'DMY' | 'MDY' | 'YMD';
+export type PercentReading = 'fraction' | 'number';
 
 const TYPES = ['text', 'integer', 'decimal', 'date', 'timestamp', 'boolean'] as const;
 
@@ -11,6 +12,9 @@ export interface ColumnSpec {
   optional?: true;
   mark?: DecimalMark;
   order?: DateOrder;
+  century?: number;
+  percent?: PercentReading;
+  nulls?: readonly string[];
 }
 
 /** A declared column whose cells become values of type `Value`. */
@@ -64,9 +68,21 @@ export function optional<Value>(column: Column<Value>): Column<Value | null> {
   return { ...column, optional: true };
 }
 
-const aMark = mustBe<DecimalMark>("'.' or ','", (value) => value === '.' || value === ',');
+export const aMark = mustBe<DecimalMark>("'.' or ','", (value) => value === '.' || value === ',');
 
-const anOrder = mustBe<DateOrder>("'DMY', 'MDY' or 'YMD'", (value) => ['DMY', 'MDY', 'YMD'].includes(value as string));
+export const anOrder = mustBe<DateOrder>("'DMY', 'MDY' or 'YMD'", (value) =>
+  ['DMY', 'MDY', 'YMD'].includes(value as string),
+);
+
+export const aCentury = mustBe<number>(
+  'the first of a hundred years, such as 1950',
+  (value) => Number.isInteger(value) && Number(value) >= 1000 && Number(value) <= 9900,
+);
+
+export const aPercentReading = mustBe<PercentReading>(
+  "'fraction' (80% is 0.80) or 'number' (80% is 80)",
+  (value) => value === 'fraction' || value === 'number',
+);
 
 const aColumn = mustBe<Column>(`a call of ${TYPES.map((type) => `${type}()`).join(', ')} or optional(...)`, (value) =>
   TYPES.some((type) => type === (value as ColumnSpec | undefined)?.type),

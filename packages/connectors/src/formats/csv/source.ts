@@ -1,6 +1,7 @@
 import type { LoadContext, Loading, Source } from '@rowmill/core';
 import { aDelimiter, aText } from '../../arguments.ts';
 import type { Columns, PayloadOf, Row } from '../columns/declare.ts';
+import { valueOptions } from '../columns/options.ts';
 import { readHead, requireInput } from '../input/bytes.ts';
 import { cutSlices } from '../input/cut.ts';
 import { readUtf8 } from '../input/text.ts';
@@ -43,7 +44,9 @@ export async function loadCsv(context: LoadContext, declared: CsvSettings): Prom
     const { head: bytes, whole } = await readHead(read(), size);
     const head = { text: bytes.toString(), whole };
     const rejects = rejectsDialect(head);
-    const settings: CsvSettings = rejects ? { wanted: declared.wanted, skipRows: 0 } : declared;
+    const settings: CsvSettings = rejects
+      ? { ...valueOptions(declared), wanted: declared.wanted, skipRows: 0 }
+      : declared;
     const dialect = rejects ?? findDialect(head, settings.delimiter, settings, refuse);
     const rows = sampleRows(head, dialect, settings.skipRows ?? 0, SAMPLE_ROWS);
     if (!whole && rows.length < SAMPLE_ROWS && size < SAMPLE_BYTES) continue;

@@ -1,4 +1,5 @@
 import type { Layout } from '@rowmill/core';
+import { type ValueOptions, withValueOptions } from '../columns/options.ts';
 import { resettleReadings } from '../columns/readings.ts';
 import { refuser } from '../problems.ts';
 import type { Wanted } from './bind.ts';
@@ -7,13 +8,19 @@ import type { TableLayout } from './layout.ts';
 import { fitsWidth } from './reader.ts';
 
 /** The same table, with the columns that the job declares now. */
-export function relayoutTable(layout: Layout, raws: readonly unknown[], wanted: Wanted | undefined): Layout {
+export function relayoutTable(
+  layout: Layout,
+  raws: readonly unknown[],
+  wanted: Wanted | undefined,
+  options: ValueOptions = {},
+): Layout {
   if (!isTable(layout)) return layout;
   const { columns: earlier = [], ...table } = layout;
   if (!wanted || table.names.length === 0) return table;
   const refuse = refuser({ name: 'The failed records' });
   const sample = raws.map(cellsReader(layout)).filter((cells) => fitsWidth(table, cells));
-  const columns = resettleReadings(wanted.bind(table.names, refuse), sample, refuse, earlier);
+  const bound = wanted.bind(table.names, refuse).map((column) => withValueOptions(column, options));
+  const columns = resettleReadings(bound, sample, refuse, earlier);
   const rebound: TableLayout = { ...table, columns };
   return rebound;
 }

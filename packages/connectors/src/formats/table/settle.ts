@@ -1,4 +1,5 @@
 import type { LoadContext } from '@rowmill/core';
+import { type ValueOptions, withValueOptions } from '../columns/options.ts';
 import { readingIn, settleReadings } from '../columns/readings.ts';
 import { ENCODING_REMEDY } from '../input/text.ts';
 import { LIMITS, TOO_MANY_COLUMNS } from '../limits.ts';
@@ -16,7 +17,7 @@ export const SAMPLE_ROWS = HEADER_SEARCH_ROWS + EVIDENCE_ROWS;
 /** A very wide table is judged by fewer rows. */
 export const SAMPLE_CELLS = 1_000_000;
 
-export interface TableOptions {
+export interface TableOptions extends ValueOptions {
   wanted?: Wanted;
   header?: false | readonly string[];
   /** When set, the caller has passed over that many rows, and the next is the header. */
@@ -66,7 +67,12 @@ export function settleTable<Row extends SampleRow>(
     const whole = data.filter((row) => fitsWidth(table, ownCells(table, row.cells)));
     const sample = whole.map((row) => ({ line: row.line, cells: ownCells(table, evidence(row)) }));
     const noted = rejects === undefined ? {} : readingIn(data.map((row) => row.cells[rejects + 2] ?? ''));
-    table.columns = settleReadings(columns, sample, refuse, noted);
+    table.columns = settleReadings(
+      columns.map((column) => withValueOptions(column, options)),
+      sample,
+      refuse,
+      noted,
+    );
   }
   return { table, firstLine: hasHeader ? top.line + 1 : top.line, titles: rows.slice(0, at) };
 }

@@ -1,11 +1,12 @@
 import { type Check, type LoadContext, type Loading, mustBe, readOptions, type Source } from '@rowmill/core';
 import { isText } from '../../arguments.ts';
 import { type Columns, checkColumns, someColumns } from '../columns/declare.ts';
+import { VALUE_CHECKS, type ValueOptions } from '../columns/options.ts';
 import { declaredColumns, type Wanted } from './bind.ts';
 import { relayoutTable } from './relayout.ts';
 
 /** The options that `csv()` and `xlsx()` share. */
-export interface TableSourceOptions<C extends Columns | undefined = undefined> {
+export interface TableSourceOptions<C extends Columns | undefined = undefined> extends ValueOptions {
   /** The columns to read, found by name in any order, case and spacing. The payload holds just these, typed. */
   columns?: C;
   /** For a file without a header row: the column names, or `false` for `column_1`, `column_2` and so on. */
@@ -19,6 +20,7 @@ export interface TableSourceOptions<C extends Columns | undefined = undefined> {
 const aRowCount = mustBe('a whole number of 0 or more', (value) => Number.isInteger(value) && Number(value) >= 0);
 
 const CHECKS: Record<keyof TableSourceOptions, Check<unknown>> = {
+  ...VALUE_CHECKS,
   columns: someColumns,
   header: mustBe(
     'false or a list of column names',
@@ -41,6 +43,6 @@ export function tableSource<Options extends TableSourceOptions<Columns | undefin
     kind: 'source',
     reads: 'input',
     load: (context) => load(context, { ...options, wanted }),
-    relayout: (layout, raws) => relayoutTable(layout, raws, wanted),
+    relayout: (layout, raws) => relayoutTable(layout, raws, wanted, options),
   };
 }

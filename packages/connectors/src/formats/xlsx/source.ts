@@ -1,6 +1,7 @@
 import { type LoadContext, type Loading, mustBe, type Source, type SubmittedInput } from '@rowmill/core';
 import { isText } from '../../arguments.ts';
 import type { Columns, PayloadOf, Row } from '../columns/declare.ts';
+import { valueOptions } from '../columns/options.ts';
 import { loadCsv } from '../csv/source.ts';
 import { readBytes, readHead, requireInput, startsWith } from '../input/bytes.ts';
 import { OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE } from '../input/text.ts';
@@ -37,7 +38,8 @@ export function xlsx<C extends Columns | undefined = undefined>(
 export async function loadXlsx(context: LoadContext, settings: XlsxSettings): Promise<Loading> {
   const input = requireInput(context, 'a workbook');
   const refuse = refuser(input, 'row');
-  if (await isCsvInstead(input, refuse)) return loadCsv(context, { wanted: settings.wanted });
+  if (await isCsvInstead(input, refuse))
+    return loadCsv(context, { ...valueOptions(settings), wanted: settings.wanted });
 
   const pages = readSheet(context, input, settings, refuse);
   try {
