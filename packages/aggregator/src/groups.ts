@@ -2,7 +2,7 @@ import {
   byIndex,
   decodeBlock,
   emptyOutcome,
-  failRecord,
+  failInAggregator,
   flushGroups,
   type GroupAggregator,
   type LiveRecord,
@@ -47,7 +47,7 @@ export async function gatherGroups(work: Work, aggregator: GroupAggregator): Pro
   const outcome = emptyOutcome();
   if (task.crashes >= CRASHES_TO_NARROW) {
     if (now.length > 1 || task.narrowTo !== 1) return narrow(work, now, size);
-    failRecord(outcome, step, ready[0] as LiveRecord, workerCrash());
+    failInAggregator(outcome, step, ready[0] as LiveRecord, workerCrash());
     outcome.staying.push({ records: ready.slice(1).concat(early), stage: 'held' });
     return settle(work, taken, outcome, { narrow: null });
   }

@@ -2,7 +2,7 @@ import {
   byIndex,
   decodeBlock,
   emptyOutcome,
-  failRecord,
+  failInAggregator,
   judge,
   type LiveRecord,
   nextAttempt,
@@ -63,8 +63,8 @@ export async function streamRecords(work: Work, aggregator: StreamAggregator): P
   for await (const { block } of heldBlocks(tx, work)) {
     const outcome = emptyOutcome();
     for (const record of decodeBlock(block, recordHome(work)).records) {
-      if (verdicts.has(record.index)) failRecord(outcome, step, record, verdicts.get(record.index));
-      else if (blame) failRecord(outcome, step, record, blame.error);
+      if (verdicts.has(record.index)) failInAggregator(outcome, step, record, verdicts.get(record.index));
+      else if (blame) failInAggregator(outcome, step, record, blame.error);
       else outcome.leaving.push(record);
     }
     await deleteBlocks(tx, [block.id]);

@@ -6,9 +6,9 @@ import {
   type Condensed,
   condensingSink,
   decodeBlock,
-  ENCODING,
   emptyOutcome,
   flushesInTurn,
+  holdsRecords,
   type Interruption,
   LiveRecord,
   type Outcome,
@@ -205,7 +205,7 @@ function isCutShort({ records, stage, delay }: Rest): boolean {
  * started are the block's last, and would soon be done, they leave the outcome and stay in the block.
  */
 function takeTail(block: Block, part: BlockWork, { staying }: Outcome): Pick<InHand, 'block' | 'records'> | undefined {
-  if (block.encoding !== ENCODING.records) return undefined;
+  if (!holdsRecords(block)) return undefined;
   const at = staying.findIndex(
     ({ records, stage, verb = 0, size = 0 }) =>
       stage === part.stage &&

@@ -12,6 +12,8 @@ export const ENCODING = {
   records: 2,
   /** The bodies of its `parts`, one after another. */
   bundle: 3,
+  /** As `records`, with a fourth element in the body: the keys of those records that have their own. */
+  keyedRecords: 4,
 } as const;
 
 /**
@@ -43,7 +45,7 @@ export interface Block extends Place {
 export type Part = Pick<Block, 'encoding' | 'firstIndex' | 'lastIndex' | 'count' | 'line'> & { length: number };
 
 /** Each part is packed on its own, so that a step decodes only what it uses. */
-type RecordsBody = [current: Uint8Array, origins: Uint8Array, entries: Uint8Array | undefined];
+type RecordsBody = [current: Uint8Array, origins: Uint8Array, entries: Uint8Array | undefined, keys?: Keys];
 type Current = [
   indexes: number[],
   payloads: unknown[],
@@ -51,6 +53,7 @@ type Current = [
   errors: (StepError[] | undefined)[],
 ];
 type Origins = [raws: unknown[], lines: (number | undefined)[]];
+type Keys = (string | undefined)[];
 
 /** A step that makes payloads much bigger gets more blocks, not huge ones. */
 const MAX_BODY_BYTES = 2 * 1024 * 1024;
@@ -65,19 +68,19 @@ export function encodeBlocks(records: LiveRecord[], place: Place, size = records
   const blocks: Block[] = [];
   for (let start = 0; start < records.length; start += size) {
     const piece = records.slice(start, start + size);
-    const body = encodeBody(piece, place);
+    const { encoding, body } = encodeBody(piece, place);
     const parts = Math.min(piece.length, Math.ceil(body.length / MAX_BODY_BYTES));
     if (parts > 1) {
       blocks.push(...encodeBlocks(piece, place, Math.ceil(piece.length / parts)));
     } else {
       const range = { firstIndex: piece[0]?.index ?? 0, lastIndex: piece.at(-1)?.index ?? 0, count: piece.length };
-      blocks.push({ ...place, encoding: ENCODING.records, ...range, line: null, body });
+      blocks.push({ ...place, encoding, ...range, line: null, body });
     }
   }
   return blocks;
 }
 
-function encodeBody(records: LiveRecord[], { step, stage }: Place): Uint8Array {
+function encodeBody(records: LiveRecord[], { step, stage }: Place): Pick<Block, 'encoding' | 'body'> {
   const current: Current = [[], [], [], []];
   const origins: Origins = [[], []];
   for (const record of records) {
@@ -91,7 +94,15 @@ function encodeBody(records: LiveRecord[], { step, stage }: Place): Uint8Array {
   }
   // In the first step, a record's entry state is read again from its raw form.
   const entries = step > 0 && stage !== 'enter' ? pack(records.map((record) => record.entry)) : undefined;
-  return pack([pack(current), pack(origins), entries] satisfies RecordsBody);
+  const body: RecordsBody = [pack(current), pack(origins), entries];
+  if (records.every(({ ownKey }) => ownKey === undefined)) return { encoding: ENCODING.records, body: pack(body) };
+  body[3] = records.map(({ ownKey }) => ownKey);
+  return { encoding: ENCODING.keyedRecords, body: pack(body) };
+}
+
+/** Whether the block's body is a `RecordsBody`. */
+export function holdsRecords({ encoding }: Block): boolean {
+  return encoding === ENCODING.records || encoding === ENCODING.keyedRecords;
 }
 
 export interface DecodedBlock {
@@ -102,7 +113,7 @@ export interface DecodedBlock {
 
 export function decodeBlock(block: Block, home: RecordHome): DecodedBlock {
   if (block.encoding === ENCODING.slice) return decodeSlice(block, home);
-  if (block.encoding === ENCODING.records) return { records: decodeRecords(block, home), unreadable: [] };
+  if (holdsRecords(block)) return { records: decodeRecords(block, home), unreadable: [] };
   throw new Error(`A block has encoding ${block.encoding}, which this version of Rowmill cannot read. Upgrade it.`);
 }
 
@@ -119,13 +130,18 @@ function decodeSlice({ body, count, line, firstIndex }: Block, home: RecordHome)
   return { records, unreadable: unreadable.map(([at, error]) => [records[at] as LiveRecord, error]) };
 }
 
-/** For records straight from the input. It keeps no hold on their first payloads, which a `map` makes garbage. */
-export function carrierOf({ raw, line }: Pick<Rows, 'raw' | 'line'>, home: RecordHome): Carrier {
-  return { home, raw, line, entry: (position) => stateAsRead(home, raw(position)) };
+interface Provenance extends Pick<Rows, 'raw' | 'line'>, Pick<Carrier, 'key'> {
+  /** For a record that is loaded past the start of a later step: its state as it entered that step. */
+  entry?: (position: number) => RecordState | undefined;
+}
+
+/** For records that are being loaded. It keeps no hold on their first payloads, which a `map` makes garbage. */
+export function carrierOf({ raw, line, key, entry }: Provenance, home: RecordHome): Carrier {
+  return { home, raw, line, key, entry: (position) => entry?.(position) ?? stateAsRead(home, raw(position)) };
 }
 
 function decodeRecords({ body, step, firstIndex }: Block, home: RecordHome): LiveRecord[] {
-  const [currentBytes, originBytes, entryBytes] = unpack<RecordsBody>(body);
+  const [currentBytes, originBytes, entryBytes, keys] = unpack<RecordsBody>(body);
   const origins = unpackLazily<Origins>(originBytes);
   const entries = entryBytes && unpackLazily<RecordState[]>(entryBytes);
   const untouched = unpackLazily<Current>(currentBytes);
@@ -133,6 +149,7 @@ function decodeRecords({ body, step, firstIndex }: Block, home: RecordHome): Liv
     home,
     raw: (at) => origins()[0][at],
     line: (at) => origins()[1][at],
+    key: keys && ((at) => keys[at]),
     entry(at) {
       if (step === 0) return stateAsRead(home, origins()[0][at]);
       return entries?.()[at] ?? [untouched()[1][at], untouched()[2][at]];

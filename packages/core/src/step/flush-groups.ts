@@ -1,7 +1,7 @@
 import type { GroupAggregator } from '../job.ts';
-import { pack, unpack } from '../values.ts';
+import { pack, unpack, unpackLazily } from '../values.ts';
 import type { LiveRecord, RecordState } from './live-record.ts';
-import { failRecord, judge, nextAttempt } from './outcome.ts';
+import { failInAggregator, judge, nextAttempt } from './outcome.ts';
 import { Pacer } from './pacer.ts';
 import type { Pass } from './run-verbs.ts';
 import { runInScope } from './scope.ts';
@@ -44,10 +44,11 @@ export async function flushGroups(
     const ruling = blame && judge(outcome, step, blame.error, attempt);
 
     if (!blame || (ruling === 'fail' && (group.length === 1 || !aggregator.isolate))) {
-      for (const record of group) {
+      const arrived = before && unpackLazily<RecordState[]>(before);
+      for (const [at, record] of group.entries()) {
         const unstorable = before && record.findUnstorable();
         const verdict = record.takeVerdict() ?? blame ?? (unstorable && { error: unstorable });
-        if (verdict) failRecord(outcome, step, record, verdict.error);
+        if (verdict) failInAggregator(outcome, step, record, verdict.error, arrived?.()[at]);
         else outcome.leaving.push(record);
       }
       return;

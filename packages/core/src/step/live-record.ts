@@ -22,6 +22,8 @@ export interface Carrier {
   home: RecordHome;
   raw(position: number): unknown;
   line(position: number): number | undefined;
+  /** The record's own key, if it keeps one from an earlier run. */
+  key?: ((position: number) => string | undefined) | undefined;
   /** The record as it entered its present step. */
   entry(position: number): RecordState;
 }
@@ -54,7 +56,11 @@ export class LiveRecord implements GroupRecord {
   }
 
   get key(): string {
-    return recordKey(this.#carrier.home.runId, this.index);
+    return this.ownKey ?? recordKey(this.#carrier.home.runId, this.index);
+  }
+
+  get ownKey(): string | undefined {
+    return this.#carrier.key?.(this.#position);
   }
 
   get input(): unknown {

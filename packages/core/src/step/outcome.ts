@@ -6,8 +6,11 @@ import { pack } from '../values.ts';
 import type { Stage } from './block.ts';
 import type { LiveRecord, RecordState } from './live-record.ts';
 
-/** What the ledger keeps of a failed record. Part of the stored format. Without `entry`, `raw` is read again. */
-export type KeptRecord = [raw: unknown, entry?: RecordState];
+/**
+ * What the ledger keeps of a failed record. Part of the stored format. Without `entry`, `raw` is read again.
+ * `afterVerbs` is kept for a record that failed in an aggregator, after verbs whose writes a retry must not repeat.
+ */
+export type KeptRecord = [raw: unknown, entry?: RecordState | undefined, afterVerbs?: RecordState];
 
 export interface Failure {
   record: LiveRecord;
@@ -15,31 +18,45 @@ export interface Failure {
   thrown: unknown;
   /** The record had not failed before. */
   first: boolean;
+  inAggregator?: boolean;
+  /** The record as it reached the aggregator, if the step's verbs may have had effects. */
+  afterVerbs?: RecordState | undefined;
 }
 
 /** A failure that no longer holds on to its record, nor through that to the record's whole block. */
 export interface PackedFailure extends Pick<Failure, 'error' | 'thrown'> {
   index: number;
+  /** Null unless the record has a key of its own. */
+  key: string | null;
   line: number | null;
   /** The step's position; -1 for `source`. */
   position: number;
   /** A `KeptRecord`, on the record's first failure only. */
   record: Uint8Array | null;
+  /** This is the record's first failure, and it came after the step's verbs had passed. */
+  inAggregator: boolean;
 }
 
 export function packFailures(failures: readonly Failure[], step: number): PackedFailure[] {
-  return failures.map(({ record, error, thrown, first }) => {
+  return failures.map(({ record, error, thrown, first, inAggregator = false, afterVerbs }) => {
     const position = error.step === SOURCE_STEP ? -1 : step;
-    const kept = (): KeptRecord => (position > 0 ? [record.raw, record.entry] : [record.raw]);
     return {
       index: record.index,
+      key: record.ownKey ?? null,
       line: record.line ?? null,
       position,
       error,
       thrown,
-      record: first ? pack(kept()) : null,
+      record: first ? pack(keep(record, position, afterVerbs)) : null,
+      inAggregator: first && inAggregator,
     };
   });
+}
+
+function keep(record: LiveRecord, position: number, afterVerbs: RecordState | undefined): KeptRecord {
+  const entry = position > 0 ? record.entry : undefined;
+  if (afterVerbs) return [record.raw, entry, afterVerbs];
+  return entry ? [record.raw, entry] : [record.raw];
 }
 
 /** Records that need more of this step. */
@@ -83,6 +100,20 @@ export function failRecord(outcome: Outcome, step: Step, record: LiveRecord, thr
   if (record.findUnstorable()) record.state = record.entry;
   addFailure(outcome, record, { step: step.name, ...summarize(thrown) }, thrown);
   outcome.leaving.push(record);
+}
+
+/** As `failRecord`, past the step's verbs. `arrived` is the record's state before the aggregator could change it. */
+export function failInAggregator(
+  outcome: Outcome,
+  step: Step,
+  record: LiveRecord,
+  thrown: unknown,
+  arrived = record.state,
+): void {
+  failRecord(outcome, step, record, thrown);
+  const failure = outcome.failures.at(-1) as Failure;
+  failure.inAggregator = true;
+  if (step.verbs.length > 0 && !step.pure) failure.afterVerbs = arrived;
 }
 
 /** Fails a row that could not be read. It has yet to enter the first step. */

@@ -3,7 +3,7 @@ import { pack, unpack } from '../values.ts';
 import type { DecodedBlock, Place } from './block.ts';
 import { flushGroups } from './flush-groups.ts';
 import type { LiveRecord } from './live-record.ts';
-import { emptyOutcome, failAtSource, failRecord, type Outcome } from './outcome.ts';
+import { emptyOutcome, failAtSource, failInAggregator, failRecord, type Outcome } from './outcome.ts';
 import { ACCEPT, type Pass, runVerbs } from './run-verbs.ts';
 import type { StepHost } from './scope.ts';
 
@@ -30,7 +30,8 @@ export async function runStep(steps: readonly Step[], block: BlockWork, host: St
 
   if (block.condemned !== undefined) {
     if (block.stage !== 'flush') outcome.accepted += records.length;
-    for (const record of records) failRecord(outcome, step, record, block.condemned);
+    const fail = block.stage === 'flush' ? failInAggregator : failRecord;
+    for (const record of records) fail(outcome, step, record, block.condemned);
   } else if (block.stage === 'held') {
     const rest = await flushGroups(pass, step.aggregator as GroupAggregator, records, {
       size: records.length,
