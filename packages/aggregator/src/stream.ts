@@ -41,7 +41,7 @@ export async function streamRecords(work: Work, aggregator: StreamAggregator): P
 
   const verdicts = new Map<number, unknown>();
   const records = { [Symbol.asyncIterator]: () => inOrder(work, { ...recordHome(work), verdicts }) };
-  const scope = (await openStepHost(work)).open('stream');
+  const scope = (await openStepHost(work)).open('stream', aggregator.sink ? undefined : 'aggregator');
   // A step's timeout is for one record, so it does not apply here.
   const blame = await runInScope(scope, undefined, (context) => aggregator.handler(records, context));
   session.signal.throwIfAborted();

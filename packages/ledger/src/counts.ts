@@ -2,6 +2,13 @@ import type { Connection, ErrorCount, StepCounts } from '@rowmill/core';
 
 const REFUSED = 'RM001';
 
+/** What some of a step's handlers were seen to do. See `StepRow`. */
+export interface StepWrites {
+  position: number;
+  wrote: boolean;
+  overwrote: boolean;
+}
+
 /** What one transaction adds to a run's counts. */
 export interface Counts {
   successful: number;
@@ -9,6 +16,7 @@ export interface Counts {
   /** By position. */
   steps: StepCounts[];
   errors: ErrorCount[];
+  writes: StepWrites[];
 }
 
 /**
@@ -21,8 +29,18 @@ export async function addCounts(
   runId: string,
   counts: Counts,
 ): Promise<Pick<ErrorCount, 'step' | 'type'>[] | undefined> {
-  const steps = counts.steps.map((step, position) => ({ ...step, position }));
-  const touched = steps.filter(({ accepted, skipped, failed }) => accepted + skipped + failed > 0);
+  const steps = counts.steps.map((step, position) => {
+    const seen = counts.writes.filter((writes) => writes.position === position);
+    return {
+      ...step,
+      position,
+      wrote: seen.some(({ wrote }) => wrote),
+      overwrote: seen.some(({ overwrote }) => overwrote),
+    };
+  });
+  const touched = steps.filter(
+    (step) => step.accepted + step.skipped + step.failed > 0 || step.wrote || step.overwrote,
+  );
   const progress = steps.reduce((sum, { accepted, skipped }) => sum + accepted + skipped, 0) / steps.length;
   const adding = tx.query<{ unseen: Pick<ErrorCount, 'step' | 'type'>[] }>(
     `with run as (
@@ -31,8 +49,10 @@ export async function addCounts(
        where id = $1 and status in ('loading', 'running', 'paused') returning id
      ), steps as (
        update rowmill.steps s
-       set accepted = s.accepted + c.accepted, skipped = s.skipped + c.skipped, failed = s.failed + c.failed
-       from run, json_to_recordset($4) as c(position int, accepted bigint, skipped bigint, failed bigint)
+       set accepted = s.accepted + c.accepted, skipped = s.skipped + c.skipped, failed = s.failed + c.failed,
+         wrote = s.wrote or c.wrote, overwrote = s.overwrote or c.overwrote
+       from run, json_to_recordset($4)
+         as c(position int, accepted bigint, skipped bigint, failed bigint, wrote boolean, overwrote boolean)
        where s.run_id = run.id and s.position = c.position
      ), errors as (
        insert into rowmill.errors as e (run_id, step, type, count, message)

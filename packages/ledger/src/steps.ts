@@ -7,6 +7,10 @@ export interface StepRow extends PlannedStep, StepCounts {
   waiting: number;
   /** Why the step is waiting out an outage. */
   waitReason: string | null;
+  /** Its verbs wrote through `db`, sent mail or submitted a run. Null if the run is from before this was recorded. */
+  wrote: boolean | null;
+  /** Its verbs or its aggregator function did something that can change existing rows. Null as for `wrote`. */
+  overwrote: boolean | null;
 }
 
 export async function insertSteps(tx: Connection, runId: string, plan: readonly PlannedStep[]): Promise<void> {
@@ -21,7 +25,8 @@ export async function insertSteps(tx: Connection, runId: string, plan: readonly 
 export async function selectSteps(db: Connection, runIds: readonly string[]): Promise<StepRow[]> {
   const { rows } = await db.query<StepRow>(
     `select run_id as "runId", position, name, accept_policy as "acceptPolicy", aggregator, size, ordered,
-       accepted, skipped, failed, case when wait_until > now() - interval '1s' then wait_reason end as "waitReason",
+       accepted, skipped, failed, wrote, overwrote,
+       case when wait_until > now() - interval '1s' then wait_reason end as "waitReason",
        (select coalesce(sum(count), 0) from rowmill.blocks where run_id = s.run_id and step = s.position) as waiting
      from rowmill.steps s where run_id = any($1) order by position`,
     [runIds],

@@ -73,7 +73,7 @@ async function runEach(pass: Pass, lists: Lists, records: LiveRecord[], from: nu
 
 /** Synchronous for as long as the handlers are, which spares the common case several promises per record. */
 function runRecord(pass: Pass, lists: Lists, record: LiveRecord, from: number): Promise<void> | undefined {
-  const scope = pass.host.open(record.index);
+  const scope = pass.host.open(record.index, 'verbs');
   let progress: Landing | Promise<Landing>;
   try {
     progress = applyVerbs(pass, scope, record, from);
@@ -167,7 +167,7 @@ async function runSetAll(
 ): Promise<boolean> {
   let values: unknown[] = [];
   pass.outcome.onlyComputed = false;
-  const scope = pass.host.open(`${verb.name}-${records[0]?.index}`);
+  const scope = pass.host.open(`${verb.name}-${records[0]?.index}`, 'verbs');
   const blame = await runInScope(scope, pass.step.timeout, async (context) => {
     values = onePerRecord(verb.name, await verb.handler([...records], context), records.length);
   });

@@ -13,10 +13,13 @@ export interface Scope {
   undo(error: unknown): Promise<{ error: unknown }> | { error: unknown };
 }
 
+/** The two parts of a step that hold a job's own code. */
+export type StepPart = 'verbs' | 'aggregator';
+
 /** What running a step needs from the engine. */
 export interface StepHost {
   /** `label` tells this scope from the step's others, and is the same on every attempt. */
-  open(label: number | string): Scope;
+  open(label: number | string, part?: StepPart): Scope;
   /** The transaction should commit soon: it has enough savepoints. */
   readonly crowded: boolean;
   /** The process is shutting down. */

@@ -12,9 +12,10 @@ import {
 } from '@rowmill/core';
 import type { Logger } from 'pino';
 import { storeRun } from '../runs/submit.ts';
+import { ADDITION } from './evidence.ts';
 import type { SessionScope } from './scope.ts';
 import type { Session } from './session.ts';
-import { checkStatement } from './statement.ts';
+import { readStatement } from './statement.ts';
 
 /** What all handlers of one task share. */
 export interface Surroundings {
@@ -70,10 +71,15 @@ class HandlerContext implements SinkContext {
     return {
       query: (text, values) =>
         scope.trackWrite(async () => {
-          checkStatement(text);
+          const statement = readStatement(text);
+          scope.evidence?.note(statement);
           return scope.connection.queryExact(text, values);
         }),
-      insert: (table, rows) => scope.trackWrite(() => insertRows(scope.connection, table, rows)),
+      insert: (table, rows) =>
+        scope.trackWrite(() => {
+          scope.evidence?.note(ADDITION);
+          return insertRows(scope.connection, table, rows);
+        }),
     };
   }
 
@@ -82,6 +88,7 @@ class HandlerContext implements SinkContext {
     return {
       send: (message) =>
         this.#scope.track(async () => {
+          this.#scope.evidence?.note(ADDITION);
           const place = createHash('sha256').update(`${position} ${this.#scope.label} ${this.#mailsSent++}`);
           const messageId = message.messageId ?? `<${run.id}.${place.digest('hex').slice(0, 20)}@rowmill>`;
           await mailer.send(message, messageId);
@@ -93,6 +100,7 @@ class HandlerContext implements SinkContext {
   get submit(): Context['submit'] {
     return (job, records, options) =>
       this.#scope.trackWrite(async () => {
+        this.#scope.evidence?.note(ADDITION);
         try {
           const { id } = await storeRun(this.connection, { ...options, job, input: records && { records } });
           this.#around.session.submitted.add(job);

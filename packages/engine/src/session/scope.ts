@@ -1,4 +1,5 @@
 import { type Connection, classify, forward, type Scope, type SinkContext, type Transaction } from '@rowmill/core';
+import type { Evidence } from './evidence.ts';
 import type { Session } from './session.ts';
 
 const ABORTED_TRANSACTION = '25P02';
@@ -7,6 +8,8 @@ const ABORTED_TRANSACTION = '25P02';
 export class SessionScope implements Scope {
   readonly context: SinkContext;
   readonly label: number | string;
+  /** Where to note what the handler does. Sinks and hooks have none. */
+  readonly evidence: Evidence | undefined;
   closed = false;
   readonly #session: Session;
   #pending: Set<Promise<unknown>> | undefined;
@@ -16,7 +19,13 @@ export class SessionScope implements Scope {
   #failure: { error: unknown } | undefined;
   #aborter: AbortController | undefined;
 
-  constructor(session: Session, label: number | string, contextFor: (scope: SessionScope) => SinkContext) {
+  constructor(
+    session: Session,
+    label: number | string,
+    contextFor: (scope: SessionScope) => SinkContext,
+    evidence?: Evidence,
+  ) {
+    this.evidence = evidence;
     this.#session = session;
     this.label = label;
     this.context = contextFor(this);
@@ -95,7 +104,7 @@ export class SessionScope implements Scope {
   /** Statements go one at a time, so that one which is still waiting when the scope closes is never sent. */
   #run<T>(use: (tx: Connection) => Promise<T>): Promise<T> {
     return this.trackWrite(() => {
-      this.#entering ??= this.#session.enter().then((transaction) => {
+      this.#entering ??= this.#session.enter(this.evidence).then((transaction) => {
         this.#transaction = transaction;
         return transaction;
       });

@@ -1,6 +1,7 @@
-import { type Connection, forward, MAX_WRITING_SCOPES, type Transaction } from '@rowmill/core';
-import { type Database, inTransaction } from '@rowmill/ledger';
+import { type Connection, forward, MAX_WRITING_SCOPES, type StepPart, type Transaction } from '@rowmill/core';
+import { type Database, inTransaction, type StepWrites } from '@rowmill/ledger';
 import { Gate } from '../gate.ts';
+import { Evidence } from './evidence.ts';
 
 /** How long a scope may wait for a lock once the transaction holds locks of its own. */
 const LOCK_TIMEOUT = '10ms';
@@ -25,6 +26,9 @@ export class Session {
   readonly #aborter = new AbortController();
   readonly #watchers = new Map<object, () => void>();
   readonly #turn = new Gate(1);
+  readonly #evidence: Evidence[] = [];
+  /** That of the last scope to have entered. */
+  #lastEvidence: Evidence | undefined;
   #transaction: Promise<Transaction> | undefined;
   /** Statements that can wait for the next round trip. */
   #owed: string[] = [];
@@ -44,6 +48,18 @@ export class Session {
     return this.#transaction !== undefined;
   }
 
+  /** What the steps' handlers have been seen to do. It is complete once `transaction` has been called. */
+  get writes(): StepWrites[] {
+    return this.#evidence.map(({ writes }) => writes);
+  }
+
+  evidenceOf(position: number, part: StepPart): Evidence {
+    for (const evidence of this.#evidence)
+      if (evidence.position === position && evidence.part === part) return evidence;
+    this.#evidence.push(new Evidence(position, part));
+    return this.#evidence.at(-1) as Evidence;
+  }
+
   /** The ledger, outside the transaction. PGlite has no outside while one is open, so there it is the transaction. */
   readonly outside: Connection = forward((use) => this.#onlyConnection()?.then(use) ?? use(this.#database));
 
@@ -55,9 +71,11 @@ export class Session {
   }
 
   /** Waits for the other scopes, then opens a savepoint. `leave` must follow. */
-  async enter(): Promise<Transaction> {
+  async enter(evidence?: Evidence): Promise<Transaction> {
     await this.#turn.acquire();
     try {
+      if (evidence !== this.#lastEvidence) await this.#checkCalls();
+      this.#lastEvidence = evidence;
       return await this.#sendAhead(['savepoint scope']);
     } catch (error) {
       this.abort(error);
@@ -92,6 +110,7 @@ export class Session {
   /** The transaction, for the engine's own statements once the handlers are done. */
   async transaction(): Promise<Transaction> {
     this.signal.throwIfAborted();
+    await this.#checkCalls();
     if (this.#kept > 0 && this.#options.yieldLocks) this.#owed.push('set local lock_timeout = default');
     return this.#transaction && this.#owed.length === 0 ? this.#transaction : this.#sendAhead([]);
   }
@@ -109,6 +128,7 @@ export class Session {
     this.#transaction = undefined;
     this.#owed = [];
     this.#kept = 0;
+    this.#lastEvidence = undefined;
     this.crowded = false;
     await (await transaction)?.rollback();
   }
@@ -133,6 +153,11 @@ export class Session {
     const transaction = await this.#transaction?.catch(() => undefined);
     await transaction?.interrupt();
     await transaction?.rollback();
+  }
+
+  async #checkCalls(): Promise<void> {
+    const evidence = this.#lastEvidence;
+    if (evidence?.hasUncheckedCalls) await evidence.checkCalls((await this.#transaction) as Transaction);
   }
 
   async #keep(): Promise<void> {

@@ -1,34 +1,53 @@
-import { JobError, quote } from '@rowmill/core';
+import { JobError, quote, sqlTokens } from '@rowmill/core';
 
-const TRANSACTION_CONTROL = /(begin|start|commit|end|rollback|abort|savepoint|release|prepare\s+transaction)\b/iy;
-const FILLER = /(?:[\s;]|--[^\r\n]*)*/y;
-const COMMENT_MARK = /\/\*|\*\//g;
+/** `adds`: new rows, or a message. `changes`: rows that were there may be changed or deleted. */
+export type Effect = 'reads' | 'adds' | 'changes';
 
-/** A handler's `COMMIT` would end the block midway, and its savepoints would tangle with the engine's. */
-export function checkStatement(text: unknown): void {
+/** What can be told of a handler's statement from its text. */
+export interface Statement {
+  /** Apart from what the functions that it calls may do. */
+  effect: Effect;
+  /** The names that stand before a parenthesis. Some are functions. */
+  calls: string[];
+}
+
+const TRANSACTION_CONTROL = /^(begin|start|commit|end|rollback|abort|savepoint|release|prepare transaction)\b/;
+const QUERY = /^(\( )*(select|with|values|table|insert|explain|declare|create)\b/;
+const HARMLESS = /^(show|set|reset|fetch|move|close|lock|listen|unlisten|prepare|deallocate|discard|analyze)\b/;
+const CHANGES = /(?<!for |key |on |\. )\b(update|delete|merge into)\b/;
+const ADDS = /^create (?!temp)|\b(into|pg_notify)\b/;
+
+const MAX_REMEMBERED = { statements: 1000, characters: 10_000 };
+const remembered = new Map<string, Statement>();
+
+/** Refuses transaction control: a `COMMIT` would end the block midway, and savepoints would tangle with the engine's. */
+export function readStatement(text: unknown): Statement {
   if (typeof text !== 'string') throw new JobError(`db.query takes a statement as text, but got ${quote(text)}.`);
-  TRANSACTION_CONTROL.lastIndex = firstWordAt(text);
-  const word = TRANSACTION_CONTROL.exec(text)?.[0];
-  if (word) {
+  let statement = remembered.get(text);
+  if (statement) return statement;
+  statement = parse(text);
+  if (remembered.size >= MAX_REMEMBERED.statements) remembered.clear();
+  if (text.length <= MAX_REMEMBERED.characters) remembered.set(text, statement);
+  return statement;
+}
+
+function parse(text: string): Statement {
+  const tokens = sqlTokens(text).filter((token) => token !== ';');
+  const outline = tokens.map((token) => (token.startsWith('"') ? '"' : token)).join(' ');
+  const control = TRANSACTION_CONTROL.exec(outline)?.[0];
+  if (control) {
     throw new JobError(
-      `db.query cannot run ${word.toUpperCase()}: db is already a transaction, which commits with the record's ` +
+      `db.query cannot run ${control.toUpperCase()}: db is already a transaction, which commits with the record's ` +
         "progress. To undo a record's writes, throw.",
     );
   }
+  const names = tokens.filter((_, at) => tokens[at + 1] === '(' && tokens[at - 1] !== 'into');
+  return { effect: effectOf(outline), calls: [...new Set(names.map((name) => name.replace(/^"/, '')))] };
 }
 
-function firstWordAt(text: string): number {
-  for (let at = 0; ; at = COMMENT_MARK.lastIndex) {
-    FILLER.lastIndex = at;
-    FILLER.test(text);
-    if (!text.startsWith('/*', FILLER.lastIndex)) return FILLER.lastIndex;
-    // Postgres lets comments nest.
-    COMMENT_MARK.lastIndex = FILLER.lastIndex;
-    let depth = 0;
-    do {
-      const mark = COMMENT_MARK.exec(text);
-      if (!mark) return text.length;
-      depth += mark[0] === '/*' ? 1 : -1;
-    } while (depth > 0);
-  }
+function effectOf(outline: string): Effect {
+  if (HARMLESS.test(outline)) return 'reads';
+  if (outline.startsWith('notify ')) return 'adds';
+  if (!QUERY.test(outline) || CHANGES.test(outline)) return 'changes';
+  return ADDS.test(outline) ? 'adds' : 'reads';
 }

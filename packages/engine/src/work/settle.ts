@@ -28,7 +28,7 @@ import { react } from './trouble.ts';
 import { atStep, type Work } from './work.ts';
 
 /** The counts that a transaction has gathered, with the first failure of each kind for the log. */
-export interface Tally extends Omit<Counts, 'errors'> {
+export interface Tally extends Omit<Counts, 'errors' | 'writes'> {
   errors: Map<string, { count: ErrorCount; index: number; position: number; thrown: unknown }>;
 }
 
@@ -88,7 +88,11 @@ export function storeFailures(tx: Connection, { run }: Work, failures: PackedFai
 /** Adds the tally to the run. Gives a function, for after the commit, that logs the errors which the run had not seen. */
 export async function storeTally(tx: Connection, work: Work, tally: Tally): Promise<() => void> {
   const kinds = [...tally.errors.values()];
-  const unseen = await addCounts(tx, work.run.id, { ...tally, errors: kinds.map(({ count }) => count) });
+  const unseen = await addCounts(tx, work.run.id, {
+    ...tally,
+    errors: kinds.map(({ count }) => count),
+    writes: work.session.writes,
+  });
   if (!unseen) throw new Dropped('The run has ended.');
   return () => {
     const keys = new Set(unseen.map(({ step, type }) => JSON.stringify([step, type])));

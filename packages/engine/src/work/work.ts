@@ -65,7 +65,8 @@ export async function openStepHost(work: Work, defer?: StepHost['defer']): Promi
   const contextFor = (scope: SessionScope) => new JobContext(scope, around);
   const { signal } = session;
   return {
-    open: (label) => new SessionScope(session, label, contextFor),
+    open: (label, part) =>
+      new SessionScope(session, label, contextFor, part && session.evidenceOf(work.task.step, part)),
     defer,
     get crowded() {
       return session.crowded;
