@@ -45,7 +45,7 @@ test('failed records are downloaded as CSV', async () => {
   const { headers, body } = await api.get(`/api/runs/${picky}/failures.csv?type=FIVE`);
   expect(headers['content-disposition']).toMatch(/^attachment; filename="?picky-.*-failures\.csv/);
   expect(body.trim().split(/\r?\n/)).toEqual([
-    'n,_rowmill_line,_rowmill_step,_rowmill_error',
+    'n,_rowmill_line,_rowmill_step,_rowmill_error,_rowmill_id',
     expect.stringMatching(/^5,6,fives,.*5 is refused/),
     expect.stringMatching(/^10,11,fives,.*10 is refused/),
   ]);

@@ -34,7 +34,7 @@ describe('with services running', async () => {
     expect(again.stdout).toBe(`${id}\n`);
     expect(runs.stdout).toMatch(new RegExp(`${id} +numbers +stopped .* bad.csv`));
     expect(shown).toMatchObject({ failedRecords: 1, inputName: 'bad.csv', progress: { fraction: 1 } });
-    expect(rejects.stdout).toMatch(/^\uFEFFn,_rowmill_line,_rowmill_step,_rowmill_error\r?\n-1,2,save,/);
+    expect(rejects.stdout).toMatch(/^\uFEFFn,_rowmill_line,_rowmill_step,_rowmill_error,_rowmill_id\r?\n-1,2,save,/);
     expect(listed).toMatchObject([{ index: 1, line: 2, input: { n: '-1' }, errors: [{ type: 'NEGATIVE' }] }]);
 
     const resumed = await json('resume', id, '--max-failed-records', '1', '--wait');

@@ -5,6 +5,7 @@ export * from './context.ts';
 export * from './duration.ts';
 export * from './errors.ts';
 export * from './exact-json.ts';
+export * from './failure-id.ts';
 export * from './job.ts';
 export * from './json-text.ts';
 export * from './plan.ts';

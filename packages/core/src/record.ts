@@ -42,6 +42,7 @@ export type FailedRecord = Pick<JobRecord, 'index' | 'key' | 'input' | 'errors'>
 
 /** Where a record came from: enough to write it out again as it was read. */
 export interface Origin {
+  runId: string;
   layout: Layout;
   raw: unknown;
   line: number | undefined;

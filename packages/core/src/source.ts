@@ -19,6 +19,8 @@ export interface SubmittedInput {
  */
 export interface Layout {
   format: string;
+  /** The edition of the reading rules. A layout that 0.1 stored has none, and its slices are read as 0.1 read them. */
+  rules?: 2;
 }
 
 /** Whole records, in the form that the layout's decoder reads. Each becomes a block. */
@@ -90,4 +92,6 @@ export interface Decoder {
   reread(raws: readonly unknown[]): Pick<Rows, 'payloads' | 'unreadable'>;
   /** A fresh `record.input`. */
   input(raw: unknown): unknown;
+  /** Only for a rejects file that has the column `_rowmill_id`: the row's id, trimmed, or '' if it has none. */
+  failureId?(raw: unknown): string;
 }

@@ -1,9 +1,11 @@
 import { Readable } from 'node:stream';
-import { type FailedRecord, type JobRecord, ORIGIN, type Origin, type Records } from '@rowmill/core';
+import { type FailedRecord, failureId, type JobRecord, ORIGIN, type Origin, type Records } from '@rowmill/core';
 import { readingNoter } from './columns/readings.ts';
 import { csvRow, toCellText } from './csv/writing.ts';
 import { cellsReader, isTable } from './table/cells.ts';
-import { extent, REJECT_COLUMNS } from './table/layout.ts';
+import { type Cells, extent, type Table } from './table/layout.ts';
+import { fitsWidth } from './table/reader.ts';
+import { EXTRA, MARKER_ADVICE, MISSING, markerIn, REJECT_COLUMNS } from './table/rejects.ts';
 
 type Failure = (JobRecord | FailedRecord) & { [ORIGIN]?: Origin };
 
@@ -12,7 +14,7 @@ const CHUNK_CHARACTERS = 64 * 1024;
 const FIELD_SAMPLE = 100;
 const MAX_FIELDS = 1000;
 
-/** How records are laid out as rows. `cells` may give more or fewer than there are `names`. */
+/** How records are laid out as rows. `cells` may give more than there are `names`. */
 interface Sheet {
   delimiter: string;
   names: readonly string[];
@@ -21,8 +23,8 @@ interface Sheet {
 }
 
 /**
- * Streams records as CSV: the input's own columns, then `_rowmill_line`, `_rowmill_step` and `_rowmill_error`. No cell
- * runs as a spreadsheet formula, and `csv()` reads a corrected copy back with the original values.
+ * Streams records as CSV: the input's own columns, then `_rowmill_line`, `_rowmill_step`, `_rowmill_error` and
+ * `_rowmill_id`. No cell runs as a spreadsheet formula, and `csv()` reads a corrected copy back with the original values.
  */
 export function failuresCsv(records: Records<JobRecord | FailedRecord>): Readable {
   return Readable.from(chunks(records), { objectMode: false });
@@ -50,13 +52,17 @@ function begin(first: Failure[]): [Sheet, string] {
 
 function row({ names, delimiter, cells: cellsOf, note }: Sheet, record: Failure): string {
   const cells = cellsOf(record);
-  const origin = record[ORIGIN]?.line ?? ('line' in record ? record.line : undefined);
+  const origin = record[ORIGIN];
+  const line = origin?.line ?? ('line' in record ? record.line : undefined);
   const steps = record.errors.map((error) => error.step).join('; ');
   const errors = record.errors.map(({ type, message }) => (type === message ? type : `${type}: ${message}`)).join('; ');
-  // What a long row has too many goes last: nothing is lost, and the row fails again until it is corrected.
+  const marker = markerIn(cells);
+  const advice = marker && !errors.includes(marker) ? ` ${MARKER_ADVICE[marker]}` : '';
+  const id = origin ? failureId({ runId: origin.runId, index: record.index }) : '';
+  // What a long row has too many goes last, so that nothing is lost.
   const extra = cells.length > names.length ? cells.slice(names.length, extent(cells)) : [];
   const own = names.map((_, at) => cells[at] ?? '');
-  own.push(String(origin ?? ''), steps, errors + note(cells));
+  own.push(String(line ?? ''), steps, errors + advice + note(cells), id);
   return `${csvRow(extra.length > 0 ? own.concat(extra) : own, delimiter)}\r\n`;
 }
 
@@ -67,9 +73,18 @@ function sheetFor(first: Failure[]): Sheet {
   return {
     delimiter: layout.format === 'csv' ? layout.delimiter : ',',
     names: layout.names,
-    cells: (record) => cellsOf(record[ORIGIN]?.raw),
+    cells: (record) => marked(layout, cellsOf(record[ORIGIN]?.raw)),
     note: readingNoter(layout.columns),
   };
+}
+
+/** A row with too few or too many cells gets markers, so that it fails again until it is corrected. */
+function marked(table: Table, cells: Cells): Cells {
+  const { names } = table;
+  if (cells.length < names.length) return names.map((_, at) => cells[at] ?? MISSING);
+  return fitsWidth(table, cells) || markerIn(cells)
+    ? cells
+    : [...cells.slice(0, Math.max(extent(cells), names.length)), EXTRA];
 }
 
 /** A column for each field. Fields that only later records have go into one cell at the end, as JSON. */

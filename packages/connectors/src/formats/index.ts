@@ -9,6 +9,6 @@ export { type JsonOptions, json, jsonl } from './json/source.ts';
 export { sourceForInput } from './pick.ts';
 export { loadRecords, RECORDS_LAYOUT } from './records.ts';
 export { spreadsheetText } from './spreadsheet-text.ts';
-export { holdsRejects } from './table/layout.ts';
+export { holdsRejects } from './table/rejects.ts';
 export { type XlsxOptions, xlsx } from './xlsx/source.ts';
 export { type XmlOptions, xml } from './xml/source.ts';

@@ -1,6 +1,8 @@
 import { ORIGIN } from '@rowmill/core';
 import { decoderFor, failuresCsv } from '../../src/formats/index.ts';
 
+export const RUN_ID = 'r0123456789abcde';
+
 /** Loads `content` as the dispatcher does. `chunk` is the size of the pieces that it arrives in. */
 export async function load(source, content, { name = 'in.csv', chunk = 1 << 20, limits = {}, ...submission } = {}) {
   const bytes = Buffer.from(content);
@@ -30,7 +32,18 @@ export async function decodeAll(loading) {
     rows.payloads.forEach((payload, at) => {
       const [raw, line, fault] = [rows.raw(at), rows.line(at), rows.unreadable.get(at)];
       const errors = fault ? [{ step: 'source', ...fault }] : [];
-      records.push({ payload, line, fault, raw, errors, input: decoder.input(raw), [ORIGIN]: { layout, raw, line } });
+      const [index, input, id] = [records.length + 1, decoder.input(raw), decoder.failureId?.(raw)];
+      records.push({
+        index,
+        payload,
+        line,
+        fault,
+        raw,
+        errors,
+        input,
+        id,
+        [ORIGIN]: { runId: RUN_ID, layout, raw, line },
+      });
     });
   }
   return records;

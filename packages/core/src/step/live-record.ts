@@ -101,7 +101,8 @@ export class LiveRecord implements GroupRecord {
   }
 
   get [ORIGIN](): Origin {
-    return { layout: this.#carrier.home.layout, raw: this.raw, line: this.line };
+    const { runId, layout } = this.#carrier.home;
+    return { runId, layout, raw: this.raw, line: this.line };
   }
 
   get entry(): RecordState {

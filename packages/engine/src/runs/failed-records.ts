@@ -59,7 +59,7 @@ export async function* readFailedRecords(
         input: decoder.input(raw),
         errors,
       };
-      yield Object.defineProperty(record, ORIGIN, { value: { layout, raw, line } });
+      yield Object.defineProperty(record, ORIGIN, { value: { runId, layout, raw, line } });
     }
   }
 }

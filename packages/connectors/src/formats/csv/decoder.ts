@@ -2,6 +2,7 @@ import type { Decoder, ErrorSummary } from '@rowmill/core';
 import { textOf } from '../input/text.ts';
 import type { TableLayout } from '../table/layout.ts';
 import { tableReader } from '../table/reader.ts';
+import { idReader, PREFIX } from '../table/rejects.ts';
 import { type Dialect, RowReader, splitRow } from './rows.ts';
 
 export interface CsvLayout extends TableLayout, Dialect {
@@ -15,6 +16,7 @@ export function csvDecoder(layout: CsvLayout): Decoder {
   return {
     decode({ bytes, count, line }) {
       const text = textOf(bytes);
+      const plain = !text.includes(PREFIX);
       const rows = new RowReader(text, dialect, 0);
       const payloads: unknown[] = [];
       const unreadable = new Map<number, ErrorSummary>();
@@ -25,7 +27,7 @@ export function csvDecoder(layout: CsvLayout): Decoder {
         starts[position] = rows.start;
         ends[position] = rows.end;
         lines[position] = rows.line;
-        payloads.push(table.payload(rows.cells, unreadable, position, line && line + rows.line));
+        payloads.push(table.payload(rows.cells, unreadable, position, line && line + rows.line, plain));
       }
       return {
         payloads,
@@ -42,5 +44,6 @@ export function csvDecoder(layout: CsvLayout): Decoder {
       return { payloads, unreadable };
     },
     input: (raw) => table.input(splitRow(raw as string, dialect)),
+    ...idReader(layout, (raw) => splitRow(raw as string, dialect)),
   };
 }

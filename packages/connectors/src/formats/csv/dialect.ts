@@ -1,7 +1,8 @@
 import { quote } from '@rowmill/core';
 import type { Refuse } from '../problems.ts';
-import { countMatches, findHeader, HEADER_SEARCH_ROWS, rejectsAt, type SampleRow } from '../table/header.ts';
+import { countMatches, findHeader, HEADER_SEARCH_ROWS, type SampleRow } from '../table/header.ts';
 import { extent, isBlankRow } from '../table/layout.ts';
+import { findRejectColumns } from '../table/rejects.ts';
 import { SAMPLE_CELLS, type TableOptions } from '../table/settle.ts';
 import { type Dialect, RowReader } from './rows.ts';
 
@@ -57,9 +58,10 @@ interface Trial {
 
 /** The dialect of a file of failed records, whatever the job says of its usual input. */
 export function rejectsDialect(head: Head): Dialect | undefined {
-  if (!head.text.includes('_rowmill_line')) return undefined;
-  const delimiter = [...DELIMITERS, /([^"\r\n\u0080-\uffff])"?_rowmill_step/.exec(head.text)?.[1] ?? ','].find(
-    (delimiter) => rejectsAt(sampleRows(head, { delimiter }, 0, 1)[0]?.cells ?? []) !== undefined,
+  const beside = /([^\w"\r\n\u0080-\uffff])"?_rowmill_|_rowmill_\w+"?([^\w"\r\n\u0080-\uffff])?/i.exec(head.text);
+  if (!beside) return undefined;
+  const delimiter = [...DELIMITERS, beside[1] ?? beside[2] ?? ','].find((delimiter) =>
+    findRejectColumns(sampleRows(head, { delimiter }, 0, 1)[0]?.cells ?? []),
   );
   return delimiter === undefined ? undefined : { delimiter };
 }

@@ -1,7 +1,8 @@
 import { CR, LF, QUOTE, SPACE } from '../input/cut.ts';
 import { countLineEnds } from '../input/text.ts';
 import { LIMITS } from '../limits.ts';
-import { isBlank, isBlankRow, REJECT_COLUMNS } from '../table/layout.ts';
+import { isBlank, isBlankRow } from '../table/layout.ts';
+import { REJECT_COLUMNS } from '../table/rejects.ts';
 
 export interface Dialect {
   /** One ASCII character. */

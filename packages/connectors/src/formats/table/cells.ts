@@ -2,7 +2,7 @@ import type { Layout } from '@rowmill/core';
 import type { CsvLayout } from '../csv/decoder.ts';
 import { splitRow } from '../csv/rows.ts';
 import { type SheetRow, sheetCells, type XlsxLayout } from '../xlsx/decoder.ts';
-import { ownCells } from './reader.ts';
+import { ownCells } from './rejects.ts';
 
 export function isTable(layout: Layout): layout is CsvLayout | XlsxLayout {
   return layout.format === 'csv' || layout.format === 'xlsx';

@@ -1,5 +1,5 @@
 import { looseName } from '@rowmill/core';
-import { extent, isBlank, REJECT_COLUMNS } from './layout.ts';
+import { extent, isBlank } from './layout.ts';
 import type { TableOptions } from './settle.ts';
 
 /** The header is among this many rows that are not blank. */
@@ -63,12 +63,6 @@ function followsTitles(rows: readonly SampleRow[], at: number): boolean {
   // "Smith, John" under "Name" is more likely a value than two names.
   const readsAsProse = width === 2 && cells[1]?.startsWith(' ');
   return afterBlank || namesFigures || (narrow && !readsAsProse);
-}
-
-/** Where a file of failed records has its three own columns. */
-export function rejectsAt(header: readonly string[]): number | undefined {
-  const at = header.indexOf(REJECT_COLUMNS[0]);
-  return at >= 0 && REJECT_COLUMNS.every((name, offset) => header[at + offset] === name) ? at : undefined;
 }
 
 /** A blank name becomes `column_N`, and a repeated one `Name_2`, never taking a name that the header has itself. */

@@ -17,15 +17,22 @@ export interface TableLayout extends Layout {
   names: string[];
   /** How many blank cells a row may have after the last column, in a file with trailing separators. */
   spare?: number;
-  /** In a file of failed records: where the three `_rowmill_` columns start. */
+  rejects?: RejectColumns;
+  /** In place of `rejects` in a layout that 0.1 stored: where its three `_rowmill_` columns start. */
   rejectsAt?: number;
   columns?: BoundColumn[];
 }
 
-export const REJECT_COLUMNS = ['_rowmill_line', '_rowmill_step', '_rowmill_error'] as const;
+export type Table = Omit<TableLayout, 'format'>;
 
-export function holdsRejects(layout: Layout | undefined): boolean {
-  return (layout as TableLayout | undefined)?.rejectsAt !== undefined;
+export type Cells = readonly string[];
+
+/** The places of the `_rowmill_` columns in a rejects file. */
+export interface RejectColumns {
+  /** All of them, from left to right. */
+  at: number[];
+  error?: number;
+  id?: number;
 }
 
 /** Nothing but spaces and control characters, such as the end-of-file mark of old exports. */

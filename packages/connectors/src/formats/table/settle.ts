@@ -6,9 +6,10 @@ import { LIMITS, TOO_MANY_COLUMNS } from '../limits.ts';
 import type { Refuse } from '../problems.ts';
 import { originalText } from '../spreadsheet-text.ts';
 import type { Wanted } from './bind.ts';
-import { findHeader, HEADER_SEARCH_ROWS, nameColumns, rejectsAt, type SampleRow } from './header.ts';
-import { extent, REJECT_COLUMNS, type TableLayout } from './layout.ts';
-import { fitsWidth, ownCells } from './reader.ts';
+import { findHeader, HEADER_SEARCH_ROWS, nameColumns, type SampleRow } from './header.ts';
+import { extent, type Table } from './layout.ts';
+import { fitsWidth } from './reader.ts';
+import { findRejectColumns, ownCells } from './rejects.ts';
 
 const EVIDENCE_ROWS = 1000;
 /** How many rows `settleTable` wants to see. */
@@ -25,7 +26,7 @@ export interface TableOptions extends ValueOptions {
 }
 
 export interface SettledTable {
-  table: Omit<TableLayout, 'format'>;
+  table: Table;
   /** Rows that start on this line or later are records. */
   firstLine: number;
   titles: SampleRow[];
@@ -41,7 +42,7 @@ export function settleTable<Row extends SampleRow>(
   const hasHeader = options.header === undefined;
   const at = hasHeader ? findHeader(rows, options) : 0;
   const top = rows[at];
-  if (!top) return { table: { names: [] }, firstLine: Number.POSITIVE_INFINITY, titles: [] };
+  if (!top) return { table: { rules: 2, names: [] }, firstLine: Number.POSITIVE_INFINITY, titles: [] };
   const data = rows.slice(hasHeader ? at + 1 : 0).slice(0, EVIDENCE_ROWS);
   const header = hasHeader ? top.cells : options.header || Array<string>(usualWidth(data)).fill('');
   if (header.length > LIMITS.columns) throw refuse(TOO_MANY_COLUMNS, top.line);
@@ -49,10 +50,10 @@ export function settleTable<Row extends SampleRow>(
     throw refuse(`the header holds NUL characters, as UTF-16 does when read as UTF-8. ${ENCODING_REMEDY}`, top.line);
   }
 
-  const rejects = hasHeader ? rejectsAt(header) : undefined;
-  const own = rejects === undefined ? header : header.toSpliced(rejects, REJECT_COLUMNS.length).map(originalText);
-  const table: SettledTable['table'] = { names: nameColumns(hasHeader ? own.slice(0, extent(own)) : own) };
-  if (rejects !== undefined) table.rejectsAt = rejects;
+  const rejects = hasHeader ? findRejectColumns(header) : undefined;
+  const own = rejects ? header.filter((_, place) => !rejects.at.includes(place)).map(originalText) : header;
+  const table: Table = { rules: 2, names: nameColumns(hasHeader ? own.slice(0, extent(own)) : own) };
+  if (rejects) table.rejects = rejects;
   const spare = Math.max(
     own.length,
     paddedWidth(
@@ -66,7 +67,7 @@ export function settleTable<Row extends SampleRow>(
     const columns = options.wanted.bind(table.names, (problem) => refuse(problem, top.line));
     const whole = data.filter((row) => fitsWidth(table, ownCells(table, row.cells)));
     const sample = whole.map((row) => ({ line: row.line, cells: ownCells(table, evidence(row)) }));
-    const noted = rejects === undefined ? {} : readingIn(data.map((row) => row.cells[rejects + 2] ?? ''));
+    const noted = readingIn(data.map((row) => row.cells[rejects?.error ?? -1] ?? ''));
     table.columns = settleReadings(
       columns.map((column) => withValueOptions(column, options)),
       sample,

@@ -1,8 +1,9 @@
 import { type Decoder, type ErrorSummary, unpack } from '@rowmill/core';
 import { readDecimal } from '../columns/numbers.ts';
 import type { PackedValues } from '../records.ts';
-import { REJECT_COLUMNS, type TableLayout } from '../table/layout.ts';
+import type { TableLayout } from '../table/layout.ts';
 import { tableReader } from '../table/reader.ts';
+import { idReader, placeInFile, rejectColumns } from '../table/rejects.ts';
 
 export interface XlsxLayout extends TableLayout {
   format: 'xlsx';
@@ -16,16 +17,15 @@ export function cellText(cell: string | number): string {
 }
 
 /** Gives a row's cells as a CSV file would have them: all there, and numbers with their column's mark. */
-export function sheetCells({ names, columns = [], rejectsAt }: XlsxLayout): (row: SheetRow) => string[] {
-  const own = rejectsAt === undefined ? 0 : REJECT_COLUMNS.length;
-  const commas = new Set(
-    columns.filter(({ mark }) => mark === ',').map(({ at }) => (at < (rejectsAt ?? 0) ? at : at + own)),
-  );
+export function sheetCells(layout: XlsxLayout): (row: SheetRow) => string[] {
+  const { names, columns = [] } = layout;
+  const width = names.length + (rejectColumns(layout)?.at.length ?? 0);
+  const commas = new Set(columns.filter(({ mark }) => mark === ',').map(({ at }) => placeInFile(layout, at)));
   return (row) => {
     const cells = row.map((cell, at) =>
       typeof cell === 'number' && commas.has(at) ? cellText(cell).replace('.', ',') : cellText(cell),
     );
-    while (cells.length < names.length + own) cells.push('');
+    while (cells.length < width) cells.push('');
     return cells;
   };
 }
@@ -47,5 +47,6 @@ export function xlsxDecoder(layout: XlsxLayout): Decoder {
     },
     reread: (raws) => read(raws),
     input: (raw) => table.input(cellsOf(raw as SheetRow)),
+    ...idReader(layout, (raw) => cellsOf(raw as SheetRow)),
   };
 }

@@ -1,6 +1,7 @@
 import { looseName } from '@rowmill/core';
 import type { Refuse } from '../problems.ts';
 import { countMatches, HEADER_SEARCH_ROWS } from '../table/header.ts';
+import { findRejectColumns } from '../table/rejects.ts';
 import type { TableOptions } from '../table/settle.ts';
 import { cellText } from './decoder.ts';
 import type { NumberedRow } from './sheet.ts';
@@ -35,6 +36,11 @@ export async function findSheet(
   }
   if (!best.sheet) throw refuse('every sheet is hidden. Name one with xlsx({ sheet }).');
   return best.sheet;
+}
+
+export async function isRejectsSheet(pages: AsyncIterable<NumberedRow[]>): Promise<boolean> {
+  const [header = []] = await topRows(pages);
+  return findRejectColumns(header) !== undefined;
 }
 
 const A_TABLE = 2;

@@ -8,12 +8,12 @@ import { OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE } from '../input/text.ts';
 import { LIMITS } from '../limits.ts';
 import { type Refuse, refuser } from '../problems.ts';
 import { sliceParsed } from '../records.ts';
-import { REJECT_COLUMNS } from '../table/layout.ts';
+import { PREFIX } from '../table/rejects.ts';
 import { logChoice, logTitles, SAMPLE_CELLS, SAMPLE_ROWS, settleTable, type TableOptions } from '../table/settle.ts';
 import { type TableSourceOptions, tableSource } from '../table/source.ts';
 import { openArchive } from './archive.ts';
 import { cellText, type XlsxLayout } from './decoder.ts';
-import { findSheet, namedSheet } from './pick-sheet.ts';
+import { findSheet, isRejectsSheet, namedSheet } from './pick-sheet.ts';
 import { type NumberedRow, sheetReader } from './sheet.ts';
 import { readWorkbook, type Sheet } from './workbook.ts';
 
@@ -35,13 +35,16 @@ export function xlsx<C extends Columns | undefined = undefined>(
   return tableSource('xlsx()', options, { sheet: mustBe("a sheet's name, or its place from 1", isSheet) }, loadXlsx);
 }
 
-export async function loadXlsx(context: LoadContext, settings: XlsxSettings): Promise<Loading> {
+export async function loadXlsx(context: LoadContext, declared: XlsxSettings): Promise<Loading> {
   const input = requireInput(context, 'a workbook');
   const refuse = refuser(input, 'row');
   if (await isCsvInstead(input, refuse))
-    return loadCsv(context, { ...valueOptions(settings), wanted: settings.wanted });
+    return loadCsv(context, { ...valueOptions(declared), wanted: declared.wanted });
 
-  const pages = readSheet(context, input, settings, refuse);
+  let settings = declared;
+  const pages = readSheet(context, input, declared, refuse, (chosen) => {
+    settings = chosen;
+  });
   try {
     const first = await firstRows(pages);
     const { table, firstLine, titles } = settleTable(sampleOf(first), settings, refuse, (row) => row.typed);
@@ -59,7 +62,7 @@ export async function loadXlsx(context: LoadContext, settings: XlsxSettings): Pr
 async function isCsvInstead(input: SubmittedInput, refuse: Refuse): Promise<boolean> {
   const { head } = await readHead(readBytes(input), 64 * 1024);
   if (startsWith(head, ZIP_SIGNATURE)) return false;
-  if (head.length === 0 || head.includes(REJECT_COLUMNS[0])) return true;
+  if (head.length === 0 || head.includes(PREFIX)) return true;
   throw refuse(
     startsWith(head, OLD_OFFICE_SIGNATURE)
       ? 'this is an old .xls workbook, or one with a password. Save it as .xlsx without a password, or as CSV.'
@@ -67,12 +70,24 @@ async function isCsvInstead(input: SubmittedInput, refuse: Refuse): Promise<bool
   );
 }
 
-async function* readSheet(context: LoadContext, input: SubmittedInput, settings: XlsxSettings, refuse: Refuse) {
+async function* readSheet(
+  context: LoadContext,
+  input: SubmittedInput,
+  declared: XlsxSettings,
+  refuse: Refuse,
+  onSettings: (settings: XlsxSettings) => void,
+) {
   const archive = await openArchive(input);
   try {
     const workbook = await readWorkbook(archive, refuse);
     const pagesOf = ({ path }: Sheet) => archive.read(path, sheetReader(workbook, refuse));
     const { sheets } = workbook;
+    // What the job says of its usual input does not hold for a rejects file that was saved as a workbook.
+    const isRejects = sheets[0] && (await isRejectsSheet(pagesOf(sheets[0])));
+    const settings = isRejects
+      ? { ...valueOptions(declared), wanted: declared.wanted, sheet: 1, skipRows: 0 }
+      : declared;
+    onSettings(settings);
     const sheet =
       settings.sheet === undefined
         ? await findSheet(sheets, pagesOf, settings, refuse)
