@@ -3,12 +3,19 @@ import type { AnyRow, Context, Records } from './context.ts';
 import type { SqlColumn } from './sql-values.ts';
 import type { Watermarks } from './watermark.ts';
 
+/**
+ * How an input was submitted, which decides what advice its sender can follow. `command` is `run` or `submit`. An input
+ * from a watched folder or from code has no door.
+ */
+export type Door = 'import' | 'command' | 'upload' | 'browser';
+
 /** The file or upload that came with a run. */
 export interface SubmittedInput {
   name: string | undefined;
   contentType: string | undefined;
   /** From `--encoding` or the content type's charset. */
   encoding: string | undefined;
+  door?: Door;
   /** The bytes as submitted, from the start each time. */
   open(): AsyncIterable<Uint8Array>;
 }
@@ -21,6 +28,8 @@ export interface Layout {
   format: string;
   /** The edition of the reading rules. A layout that 0.1 stored has none, and its slices are read as 0.1 read them. */
   rules?: 2;
+  /** The input's, for the advice in the errors of its records. */
+  door?: Door;
 }
 
 /** Whole records, in the form that the layout's decoder reads. Each becomes a block. */

@@ -35,7 +35,12 @@ export function sourceForTable(
     reads: 'input',
     async load(given) {
       const submitted = requireInput(given, 'a file');
-      const input = { ...submitted, open: () => submitted.open(), encoding: submitted.encoding ?? encoding };
+      const input = {
+        ...submitted,
+        open: () => submitted.open(),
+        encoding: submitted.encoding ?? encoding,
+        door: 'import' as const,
+      };
       const context = { ...given, input };
       const format = formatOf(input);
       if (format === 'csv') return loadCsv(context, { wanted });

@@ -1,11 +1,42 @@
-import { type ErrorSummary, type SubmittedInput, summarize, UserError } from '@rowmill/core';
+import { type Door, type ErrorSummary, quote, type SubmittedInput, summarize, UserError } from '@rowmill/core';
 
 /** Makes the error that fails a load. `problem` goes on from "orders.csv, line 3: ". */
-export type Refuse = (problem: string, line?: number) => UserError;
+export interface Refuse {
+  (problem: string, line?: number): UserError;
+  /** For `advise`. */
+  door?: Door;
+}
 
-export function refuser(input: Pick<SubmittedInput, 'name'> | undefined, unit = 'line'): Refuse {
+export function refuser(input: Pick<SubmittedInput, 'name' | 'door'> | undefined, unit = 'line'): Refuse {
   const name = input?.name ?? 'The input';
-  return (problem, line) => new UserError('input', `${name}${line ? `, ${unit} ${line}` : ''}: ${problem}`);
+  const refuse = (problem: string, line?: number) =>
+    new UserError('input', `${name}${line ? `, ${unit} ${line}` : ''}: ${problem}`);
+  return Object.assign(refuse, { door: input?.door });
+}
+
+/**
+ * A reading option as the sender of an input can give it, to follow words such as "Say which with". The first argument
+ * is whatever knows the door: the input, its `Refuse` or its layout.
+ */
+export function advise({ door }: { door?: Door }, option: string, value: string | number | false | string[]): string {
+  const inJob = `${option}: ${quote(value)}`;
+  if (door === undefined || door === 'browser') return `the job's option ${inJob}`;
+  const texts = [value].flat().map(String);
+  const given =
+    door === 'upload'
+      ? `the query parameter ${new URLSearchParams(texts.map((text): [string, string] => [option, text]))}`
+      : texts.map((text) => `${flagOf(option)} ${shellWord(text)}`).join(' ');
+  return door === 'import' ? given : `${given} (in the job, ${inJob})`;
+}
+
+/** `dateOrder` is `--date-order` on the command line. */
+export function flagOf(option: string): string {
+  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+function shellWord(text: string): string {
+  if (text === '\t') return 'tab';
+  return /^\w[\w-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 /** Why one record cannot be read. */

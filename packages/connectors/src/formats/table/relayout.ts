@@ -17,7 +17,7 @@ export function relayoutTable(
   if (!isTable(layout)) return layout;
   const { columns: earlier = [], ...table } = layout;
   if (!wanted || table.names.length === 0) return table;
-  const refuse = refuser({ name: 'The failed records' });
+  const refuse = refuser({ name: 'The failed records', door: layout.door });
   const sample = raws.map(cellsReader(layout)).filter((cells) => fitsWidth(table, cells));
   const bound = wanted.bind(table.names, refuse).map((column) => withValueOptions(column, options));
   const columns = resettleReadings(bound, sample, refuse, earlier);

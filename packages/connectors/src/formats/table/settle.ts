@@ -52,7 +52,7 @@ export function settleTable<Row extends SampleRow>(
 
   const rejects = hasHeader ? findRejectColumns(header) : undefined;
   const own = rejects ? header.filter((_, place) => !rejects.at.includes(place)).map(originalText) : header;
-  const table: Table = { rules: 2, names: nameColumns(hasHeader ? own.slice(0, extent(own)) : own) };
+  const table: Table = { rules: 2, door: refuse.door, names: nameColumns(hasHeader ? own.slice(0, extent(own)) : own) };
   if (rejects) table.rejects = rejects;
   const spare = Math.max(
     own.length,
