@@ -52,11 +52,11 @@ const JOBS = {
     ),
   threeSteps: () =>
     from(file())
-      .step('check', (s) => s.tap(check).set('id', ({ payload }) => payload.OrderId))
-      .step('reshape', (s) =>
+      .step('check', { pure: true }, (s) => s.tap(check).set('id', ({ payload }) => payload.OrderId))
+      .step('reshape', { pure: true }, (s) =>
         s.set('profit', ({ payload }) => payload.TotalProfit).map(({ payload }) => reshape(payload)),
       )
-      .step('load', (s) =>
+      .step('load', { pure: true }, (s) =>
         s
           .map(({ payload, vars }) => ({ ...payload, order_id: vars.id, total_profit: vars.profit }))
           .aggregate(insertInto('target')),

@@ -23,7 +23,7 @@ test.each([
   const failed = [];
   const merging = job('j', options)
     .step('first', (s) => s.set('seen', () => true))
-    .step('merge', upserting)
+    .step('merge', { pure: true }, upserting)
     .step('failures', { acceptPolicy: 'ONLY_FAILURES' }, (s) =>
       s.tap(({ payload, vars }) => failed.push([payload, vars])),
     );
@@ -72,7 +72,7 @@ test('a second upsert gets its records in order, when the first has passed over 
     .step('first', { acceptExpression: ({ index }) => index !== 3 }, (s) =>
       s.aggregate(upsertInto('other', { key: 'slot' })),
     )
-    .step('second', upserting);
+    .step('second', { pure: true }, upserting);
   const rowmill = await startRowmill('postgres', [twice]);
   await rowmill.exec(`${SCHEMA}; create table other (like t including all)`);
   await rowmill.run('j', rows(4, 1));

@@ -1,11 +1,15 @@
 // A worker goes on with records, into later steps or past a commit, where storing them would protect nothing.
+import { randomUUID } from 'node:crypto';
+import { readdirSync } from 'node:fs';
 import { stepQueue } from '@rowmill/engine';
-import { insertInto, JobError, job, RecordError, RetryLater } from 'rowmill';
+import { filePerRecord, insertInto, JobError, job, RecordError, RetryLater } from 'rowmill';
 import { expect, test, vi } from 'vitest';
+import { createFolder } from '../support/processes.ts';
 import { startRowmill } from '../support/rowmill.ts';
 import { column, createGate, errorsOf, PATIENTLY, upTo } from './support.ts';
 
 const lenient = { maxFailedRecords: -1 };
+const pure = { pure: true };
 const insert = ({ payload }, { db }) => db.query('insert into t values ($1)', [payload]);
 const double = ({ payload }) => payload * 2;
 const waitingSteps = (rowmill) => column(rowmill, 'select distinct step from rowmill.blocks order by 1');
@@ -20,34 +24,37 @@ async function noteBlocks(rowmill) {
 }
 
 test.each(['embedded', 'redis'])(
-  'on %s, records are stored only next to a step that waits or writes, or is new',
+  'on %s, records are stored before every step but one that is pure or only a transactional sink',
   async (backend) => {
     const seen = [];
     const mixed = job('j', lenient)
-      .step('computes', (s) => s.map(double))
-      .step('lists', (s) => s.set('list', () => []))
       .step('waits', (s) => s.map((record) => Promise.resolve(double(record))))
-      .step('adds', (s) => s.tap(({ payload, vars }) => vars.list.push(payload)))
-      .step('refuses', (s) =>
+      .step('lists', pure, (s) => s.set('list', () => []))
+      .step('computes', (s) => s.map(double))
+      .step('adds', pure, (s) => s.tap(({ payload, vars }) => vars.list.push(payload)))
+      .step('refuses', pure, (s) =>
         s.tap(({ payload }) => {
           if (payload === 8) throw new RecordError('EIGHT');
         }),
       )
-      .step('writes', (s) => s.tap(insert))
+      .step('writes', (s) => s.tap(insert).map(({ payload }) => ({ n: -payload })))
+      .step('saves', (s) => s.aggregate(insertInto('t')))
+      .step('saves some', { acceptExpression: () => false }, (s) => s.aggregate(insertInto('t')))
       .step('sees', { acceptPolicy: 'ALL' }, (s) =>
         s.aggregate((records) => seen.push(...records.map(({ input, vars }) => [input, vars.list]))),
       );
     const rowmill = await startRowmill(backend, [mixed]);
     await rowmill.exec('create table t (n int)');
     const stored = await noteBlocks(rowmill);
-    await rowmill.run('j', [1]);
-    expect(await stored()).toEqual([0, 1, 2, 3, 4, 5, 6]);
-    await rowmill.exec('truncate stored');
 
     const report = await rowmill.run('j', [2, 3]);
 
-    expect(await stored()).toEqual([0, 2, 3, 5, 6, 6]);
-    expect(seen.sort()).toEqual(upTo(3).map((n) => [n, [4 * n]]));
+    expect(await stored()).toEqual([0, 2, 5, 7, 8, 8]);
+    expect(seen.sort()).toEqual([
+      [2, [8]],
+      [3, [12]],
+    ]);
+    expect(await column(rowmill, 'select n from t order by n')).toEqual([-12, 12]);
     expect(await errorsOf(rowmill, report)).toEqual([[1, 'refuses', 'EIGHT']]);
     expect(report.steps).toMatchObject({
       lists: { accepted: 2 },
@@ -59,24 +66,40 @@ test.each(['embedded', 'redis'])(
   },
 );
 
-test('of a large input, only the first parts are stored for a step that is new', async () => {
-  const rowmill = await startRowmill(
-    'postgres',
-    [
-      job('j')
-        .step('a', (s) => s.map(double))
-        .step('b', (s) => s.map(double)),
-    ],
-    { concurrency: 1 },
-  );
-  const stored = await noteBlocks(rowmill);
-  expect(await rowmill.run('j', upTo(60_000))).toMatchObject({
-    successfulRecords: 60_000,
-    steps: { b: { accepted: 60_000 } },
-  });
-  // Without the shortcut there would be a part for each 5,000.
-  expect(await column(rowmill, 'select sum(count)::int < 30000 from stored where step = 1')).toEqual([true]);
-  expect(await stored()).toContain(1);
+/** Takes every task from its holder, as the tracker does after a crash. */
+const LOSE_LEASES = 'update rowmill.tasks set lease = null, ticketed_at = null';
+
+test('a step that calls out for only some records gets the same values again when its work is lost', async () => {
+  const [gate, sent] = [createGate(), []];
+  const calling = job('j')
+    .step('name', (s) => s.set('id', () => randomUUID()))
+    .step('call', (s) => s.tap(({ payload, vars }) => payload === 'call' && sent.push(vars.id) === 1 && gate.pass()));
+  const rowmill = await startRowmill('postgres', [calling]);
+  await rowmill.run('j', ['quiet']);
+  const id = await rowmill.submit('j', ['call']);
+
+  await gate.reached;
+  await rowmill.exec(LOSE_LEASES);
+  gate.open();
+
+  expect(await rowmill.wait(id)).toMatchObject({ successfulRecords: 1 });
+  expect(sent).toEqual([sent[0], sent[0]]);
+});
+
+test('a sink outside the database gets the same payloads again when its work is lost', async () => {
+  const [gate, folder] = [createGate(), createFolder()];
+  const files = filePerRecord(folder, ({ payload }) => payload);
+  const slowly = { ...files, write: (records, context) => files.write(records, context).then(gate.pass) };
+  const naming = job('j').step('s', (s) => s.map(() => randomUUID()).aggregate(slowly, { ordered: false }));
+  const rowmill = await startRowmill('postgres', [naming]);
+  const id = await rowmill.submit('j', [1]);
+
+  await gate.reached;
+  await rowmill.exec(LOSE_LEASES);
+  gate.open();
+
+  expect(await rowmill.wait(id)).toMatchObject({ successfulRecords: 1 });
+  expect(readdirSync(folder)).toHaveLength(1);
 });
 
 test('a step that makes payloads much bigger commits before it has grown its whole block', async () => {
@@ -94,7 +117,7 @@ test('records that went straight on share no object, and a retry starts from the
   const [shared, seen, firsts] = [{ count: 0 }, [], []];
   const sharing = job('j')
     .step('first', (s) => s.map(({ index }) => firsts.push(index) && { shared }))
-    .step('second', { retry: { attempts: 2, delay: 1 } }, (s) =>
+    .step('second', { pure: true, retry: { attempts: 2, delay: 1 } }, (s) =>
       s.tap(({ index, payload }) => {
         if (seen.push([index, ++payload.shared.count]) === 2) throw new Error('once');
       }),
@@ -114,10 +137,8 @@ test('records do not go on into a step that is paused, or that the worker does n
   const jobs = [
     job('j')
       .step('first', (s) => s.map(double))
-      .step('second', (s) => s.tap(({ payload }) => seen.push(payload))),
+      .step('second', pure, (s) => s.tap(({ payload }) => seen.push(payload))),
   ];
-  await (await startRowmill('redis', jobs)).run('j', [0]);
-  seen.length = 0;
   const limited = await startRowmill('redis', jobs, { steps: ['first'], keep: true });
   const first = await limited.submit('j', [1]);
   await vi.waitFor(async () => expect(await waitingSteps(limited)).toEqual([1]), PATIENTLY);
@@ -139,15 +160,13 @@ test('trouble in a step that records went on into is blamed on that step, and la
   const calls = [];
   const troubled = job('j', { blockSize: 1 })
     .step('first', (s) => s.map(double))
-    .step('second', (s) =>
+    .step('second', pure, (s) =>
       s.tap(({ payload }, { params }) => {
-        if (payload === 0) return;
         calls.push(payload);
         throw params.outage ? new RetryLater('away', { after: '1h' }) : new JobError('Broken.');
       }),
     );
   const paused = await startRowmill('postgres', [troubled], { concurrency: 1 });
-  await paused.run('j', [0]);
   expect(await paused.run('j', [1])).toMatchObject({ status: 'paused', reason: 'Step "second": Broken.' });
 
   const held = await startRowmill('postgres', [troubled], { concurrency: 1 });
@@ -156,16 +175,18 @@ test('trouble in a step that records went on into is blamed on that step, and la
   expect(calls).toEqual([2, 4]);
 });
 
-test('a deferred constraint fails its record in the step that wrote', async () => {
+test('a deferred constraint fails its record in the step that wrote, and no earlier handler runs again', async () => {
+  const called = [];
   const jobs = [
     job('j', lenient)
-      .step('first', (s) => s.map((record) => ({ n: double(record) })))
+      .step('first', (s) => s.tap(({ payload }) => called.push(payload)).map((record) => ({ n: double(record) })))
       .step('second', (s) => s.aggregate(insertInto('t'))),
   ];
   const rowmill = await startRowmill('postgres', jobs);
   await rowmill.exec('create table t (n int unique deferrable initially deferred); insert into t values (6)');
   expect(await errorsOf(rowmill, await rowmill.run('j', upTo(4)))).toEqual([[3, 'second', '23505']]);
   expect(await column(rowmill, 'select n from t order by n')).toEqual([2, 4, 6, 8]);
+  expect(called).toEqual([1, 2, 3, 4]);
 });
 
 test('a block that has committed some of its records loses and repeats none when it changes hands', async ({
@@ -190,7 +211,7 @@ test('a block that has committed some of its records loses and repeats none when
   const id = await rowmill.submit('j', upTo(400));
 
   await gate.reached;
-  await rowmill.exec('update rowmill.tasks set lease = null, ticketed_at = null');
+  await rowmill.exec(LOSE_LEASES);
   gate.open();
 
   expect(await rowmill.wait(id)).toMatchObject({ successfulRecords: 400, steps: { s: { accepted: 400 } } });

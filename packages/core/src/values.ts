@@ -83,3 +83,7 @@ function faultIn(value: unknown, depthLeft: number): { path: string; what: strin
   if (value instanceof Date || value instanceof Uint8Array) return undefined;
   return { path: '', what: `a ${prototype.constructor?.name ?? 'class instance'}` };
 }
+
+export function isPromiseLike(value: unknown): value is PromiseLike<unknown> {
+  return typeof value === 'object' && value !== null && typeof (value as PromiseLike<unknown>).then === 'function';
+}

@@ -39,11 +39,9 @@ async function commitRound(work: Work, inHand: InHand): Promise<InHand | undefin
     return round.next;
   } catch (error) {
     if (!isDeferredFailure(error) || condemned) throw error;
-    // It names neither a step nor a record, so the work is narrowed until it does.
+    // It names no record, so the block is halved until it does. Later steps have checked their own writes.
     await work.session.restart();
-    const again = { ...inHand, records: undefined, openSteps: [] };
-    if (round.routed.some(({ step }) => step > block.step)) return again;
-    if (block.count === 1) return { ...again, condemned: error };
+    if (block.count === 1) return { ...inHand, records: undefined, openSteps: [], condemned: error };
     await split(work, block, 2, false);
     return undefined;
   }

@@ -2,7 +2,6 @@ import { setImmediate } from 'node:timers/promises';
 import {
   type Block,
   type BlockWork,
-  bundle,
   type Condensed,
   condensingSink,
   decodeBlock,
@@ -27,7 +26,6 @@ import {
   unbundle,
 } from '@rowmill/core';
 import { atStep, Interrupted, openStepHost, recordHome, type Work } from '@rowmill/engine';
-import { keepsToItself, noteVerbs, sendScouts } from './open-steps.ts';
 import { awaitTurn } from './turn.ts';
 
 /** What follows from a block stays in memory until the commit, so with this much a block commits before its next part. */
@@ -71,8 +69,6 @@ class RoundInProgress {
   readonly #deferred = new Map<number, LiveRecord[][]>();
   #failuresLeft: number | undefined;
   #mayGoOn = true;
-  /** Records have been sent to a step that this process has yet to see at work. The others are better left until then. */
-  #scouting = false;
 
   constructor(work: Work, inHand: InHand) {
     this.#work = work;
@@ -84,12 +80,12 @@ class RoundInProgress {
     const { block } = this.#inHand;
     const { routed } = this.#round;
     const waiting = unbundle(block);
-    while (waiting.length > 0 && this.#mayGoOn && !this.#scouting && this.#hasRoom()) {
+    while (waiting.length > 0 && this.#mayGoOn && this.#hasRoom()) {
       await this.#runPart(waiting.shift() as Block);
       // Another block's turn may have come, and everyone behind it is waiting.
       if (this.#work.steps.some(flushesInTurn)) await setImmediate();
     }
-    routed.push(putBack(this.#scouting ? bundle(waiting) : waiting, block.step, this.#work.task.attempt));
+    routed.push(putBack(waiting, block.step, this.#work.task.attempt));
     for (const [step, parts] of [...this.#deferred].sort(([a], [b]) => a - b)) await this.#flushOrHold(step, parts);
     return this.#round;
   }
@@ -110,27 +106,25 @@ class RoundInProgress {
 
   /** A method of its own, so that the part's records are garbage before the next part's are made. */
   async #runPart(part: Block): Promise<void> {
-    const { block, records, openSteps, condemned } = this.#inHand;
+    const { records, openSteps, condemned } = this.#inHand;
     const { step, stage, verb } = part;
     const { attempt } = this.#work.task;
     const decoded = records ? { records, unreadable: [] } : decodeBlock(part, recordHome(this.#work));
     const travelling: Travelling = new Map();
-    let onlyComputed = await this.#runStep({ ...decoded, step, stage, verb, attempt, condemned }, travelling);
+    await this.#runStep({ ...decoded, step, stage, verb, attempt, condemned }, travelling);
     for (const later of openSteps) {
       const arrivals = travelling.get(later);
-      if (!arrivals || !onlyComputed || !this.#mayGoOn) continue;
-      const next = this.#work.steps[later] as Step;
-      this.#scouting ||= Boolean(block.parts) && sendScouts(next);
-      if (!keepsToItself(next)) continue;
+      if (!arrivals || !this.#mayGoOn) continue;
+      // A row that was refused only at the commit would make the earlier steps' handlers run again.
+      if (this.#work.steps[later]?.aggregator) this.#work.session.checkDeferred();
       travelling.delete(later);
       const copies = arrivals.splice(0).map((record) => record.handOver());
-      onlyComputed = await this.#runStep(atStage(copies, later, 'enter'), travelling);
+      await this.#runStep(atStage(copies, later, 'enter'), travelling);
     }
     this.#sendOn(travelling);
   }
 
-  /** Gives whether the step has only computed. */
-  async #runStep(part: BlockWork, travelling: Travelling): Promise<boolean> {
+  async #runStep(part: BlockWork, travelling: Travelling): Promise<void> {
     const { steps } = this.#work;
     const { block, since } = this.#inHand;
     const round = this.#round;
@@ -150,8 +144,6 @@ class RoundInProgress {
     if (tail) round.next = { ...this.#inHand, ...tail, failuresLeft };
     this.#mayGoOn = free && !host.crowded && !outcome.staying.some(isCutShort);
     round.routed.push(routeInto(travelling, steps, step, outcome));
-    if (part.stage === 'enter' && !part.condemned) noteVerbs(steps[step] as Step, outcome);
-    return outcome.onlyComputed && !steps[step]?.aggregator;
   }
 
   /** Condenses records that are about to wait for their sink. Those of an ordered step wait for the round's end too. */

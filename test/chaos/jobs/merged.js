@@ -11,7 +11,7 @@ export default job('merged', { maxFailedRecords: -1, blockSize: 40 })
   .onStart(noteStart)
   .from(records)
   .step('compute', (s) => s.map(refuseSome))
-  .step('merge', (s) =>
+  .step('merge', { pure: true }, (s) =>
     s
       .map(({ payload }) => ({ ...payload, slot: payload.n % 45 }))
       .aggregate(upsertInto('latest', { key: ['run', 'slot'] })),

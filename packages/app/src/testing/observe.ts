@@ -54,7 +54,8 @@ export function observe(job: Job): { job: Job; seen: Map<number, JobRecord> } {
       ...step,
       // The first step meets even the records that no step takes. Its expression applies its policy.
       acceptPolicy: position === 0 ? 'ALL' : step.acceptPolicy,
-      acceptExpression,
+      // A step that is nothing but a sink must stay so, or records would reach it by another way than in production.
+      acceptExpression: position === 0 || step.acceptExpression ? acceptExpression : undefined,
       verbs: step.verbs.map(observeVerb),
       aggregator: observeAggregator(step.aggregator),
     };

@@ -64,12 +64,12 @@ type With<F extends Flow, Changes extends Partial<Flow>> = {
 
 type ContextOf<F extends Flow> = Context<F['params']> & F['uses'];
 
-type EntryOf<F extends Flow, Policy, Name extends string> = {
+type EntryOf<F extends Flow, Policy, Name extends string, Pure = false> = {
   payload: [Policy] extends ['NO_FAILURES'] ? F['payload'] : F['anyPayload'];
   vars: [Policy] extends ['NO_FAILURES'] ? F['vars'] : F['anyVars'];
   input: F['input'];
   steps: F['steps'] | Name;
-  context: ContextOf<F>;
+  context: [Pure] extends [true] ? Omit<Context<F['params']>, 'db' | 'mail' | 'submit'> & F['uses'] : ContextOf<F>;
 };
 
 /** The variables of a record that may or may not have been given `Added`. */
@@ -137,10 +137,18 @@ export interface JobBuilder<F extends Flow = NewFlow<AnyRow, Empty>> {
   ): JobBuilder<AfterStep<F, Name, 'all', Payload, Made, Added>>;
 
   /** Adds a step. One that accepts failures sees any of the earlier payloads, and variables that may be unset. */
-  step<Name extends string, Payload, Made, Added, Policy extends AcceptPolicy = 'NO_FAILURES', Accepts = never>(
+  step<
+    Name extends string,
+    Payload,
+    Made,
+    Added,
+    Policy extends AcceptPolicy = 'NO_FAILURES',
+    Accepts = never,
+    Pure extends boolean = false,
+  >(
     name: Unused<Name, F['steps']>,
-    options: StepOptions<EntryOf<F, NoInfer<Policy>, NoInfer<Name>>, Policy, Accepts>,
-    build: (step: StepBuilder<EntryOf<F, Policy, Name>>) => BuiltStep<Payload, Made, Added>,
+    options: StepOptions<EntryOf<F, NoInfer<Policy>, NoInfer<Name>, NoInfer<Pure>>, Policy, Accepts, Pure>,
+    build: (step: StepBuilder<EntryOf<F, Policy, Name, Pure>>) => BuiltStep<Payload, Made, Added>,
   ): JobBuilder<AfterStep<F, Name, Reach<Policy, Accepts>, Payload, Made, Added>>;
 
   /** Runs once when a run ends, however it ends. */

@@ -22,7 +22,7 @@ export interface Entry {
 type RecordIn<E extends Entry, Payload, Added> = JobRecord<Payload, Merge<E['vars'], Added>, E['input'], E['steps']>;
 type GroupIn<E extends Entry, Payload, Added> = GroupRecord<Payload, Merge<E['vars'], Added>, E['input'], E['steps']>;
 
-export interface StepOptions<E extends Entry, Policy extends AcceptPolicy, Accepts> {
+export interface StepOptions<E extends Entry, Policy extends AcceptPolicy, Accepts, Pure extends boolean = boolean> {
   /** Which records the step takes: those that have not failed (`NO_FAILURES`, the default), `ONLY_FAILURES` or `ALL`. */
   acceptPolicy?: Policy;
   /** Asked after the policy. A record for which it is false moves on untouched; if it throws, the record fails. */
@@ -36,6 +36,11 @@ export interface StepOptions<E extends Entry, Policy extends AcceptPolicy, Accep
   concurrency?: number;
   /** Fails a record that takes longer, and aborts the context's `signal`. */
   timeout?: Duration;
+  /**
+   * Says that the step's handlers only compute from their record: no I/O, and no state shared between records. Records
+   * then enter it without being stored first. Returning a promise, or using `db`, `mail` or `submit`, is a `JobError`.
+   */
+  pure?: Pure;
 }
 
 /** How `.aggregate` makes its groups and handles their failures. */

@@ -14,6 +14,7 @@ import {
   oneOf,
   readOptions,
 } from './options.ts';
+import { enforcePurity } from './pure.ts';
 import { parserFor } from './schema.ts';
 import type { AggregateOptions } from './step-types.ts';
 
@@ -52,7 +53,7 @@ const aVariableName = mustBe<string>(
 
 export function buildStep(where: string, name: string, given: unknown, build: unknown): Step {
   const options = readOptions(where, given, STEP_OPTIONS);
-  return {
+  const step: Step = {
     name,
     acceptPolicy: options.acceptPolicy ?? 'NO_FAILURES',
     acceptExpression: options.acceptExpression,
@@ -62,6 +63,7 @@ export function buildStep(where: string, name: string, given: unknown, build: un
     pure: options.pure ?? false,
     ...buildBody(where, build),
   };
+  return step.pure ? enforcePurity(where, step) : step;
 }
 
 function buildBody(where: string, build: unknown): Body {

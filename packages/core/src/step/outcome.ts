@@ -86,13 +86,11 @@ export interface Outcome {
   newlyFailed: number;
   /** Trouble that was no record's fault, and ended the work early. */
   interruption: Interruption | undefined;
-  /** No verb has waited for anything or used `db` or `mail`. */
-  onlyComputed: boolean;
 }
 
 export function emptyOutcome(): Outcome {
   const counts = { accepted: 0, skipped: 0, newlyFailed: 0 };
-  return { leaving: [], staying: [], failures: [], ...counts, interruption: undefined, onlyComputed: true };
+  return { leaving: [], staying: [], failures: [], ...counts, interruption: undefined };
 }
 
 /** Fails the record in the step, and sends it on. */

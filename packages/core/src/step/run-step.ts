@@ -39,11 +39,11 @@ export async function runStep(steps: readonly Step[], block: BlockWork, host: St
     });
     outcome.staying.push({ records: rest.records, stage: 'held' });
   } else if (block.stage === 'flush') {
-    await aggregate(pass, records);
+    await aggregate(pass, records, { stored: true });
   } else {
     const passed = await runVerbs(pass, records, firstVerb(step, block));
     const deferred = passed.length > 0 && (await host.defer?.(passed));
-    if (!deferred) await aggregate({ ...pass, attempt: 0 }, passed);
+    if (!deferred) await aggregate({ ...pass, attempt: 0 }, passed, { stored: false });
   }
   return outcome;
 }
@@ -78,7 +78,7 @@ function firstVerb({ verbs }: Step, { stage, verb, records }: BlockWork): number
 }
 
 /** Flushes the groups that need no other block, and leaves the rest to the aggregator service. */
-async function aggregate(pass: Pass, records: LiveRecord[]): Promise<void> {
+async function aggregate(pass: Pass, records: LiveRecord[], { stored }: { stored: boolean }): Promise<void> {
   const { step, outcome, attempt } = pass;
   const { aggregator } = step;
   if (!aggregator) {
@@ -87,6 +87,11 @@ async function aggregate(pass: Pass, records: LiveRecord[]): Promise<void> {
   }
   if (aggregator.kind === 'stream' || aggregator.ordered) {
     outcome.staying.push({ records, stage: 'held' });
+    return;
+  }
+  // What such a sink has written outlives a crash, so it must then get the same payloads again.
+  if (!stored && aggregator.sink?.transactional === false) {
+    outcome.staying.push({ records, stage: 'flush' });
     return;
   }
 

@@ -1,5 +1,6 @@
 import { JobError } from '../errors.ts';
 import type { Step, Verb } from '../job.ts';
+import { isPromiseLike } from '../values.ts';
 import { quote } from '../wording.ts';
 import { byIndex, type LiveRecord } from './live-record.ts';
 import { failRecord, judge, nextAttempt, type Outcome } from './outcome.ts';
@@ -78,7 +79,6 @@ function runRecord(pass: Pass, lists: Lists, record: LiveRecord, from: number): 
   try {
     progress = applyVerbs(pass, scope, record, from);
   } catch (error) {
-    if (scope.touched) pass.outcome.onlyComputed = false;
     const undone = scope.undo(error);
     if (undone instanceof Promise) return undone.then((blame) => trip(pass, lists, record, blame.error));
     trip(pass, lists, record, undone.error);
@@ -89,7 +89,6 @@ function runRecord(pass: Pass, lists: Lists, record: LiveRecord, from: number): 
     land(pass, lists, record, progress);
     return undefined;
   }
-  pass.outcome.onlyComputed = false;
   return runInScope(scope, pass.step.timeout, () => progress).then(async (blame) =>
     blame ? trip(pass, lists, record, blame.error) : land(pass, lists, record, await progress),
   );
@@ -166,7 +165,6 @@ async function runSetAll(
   verb: Verb & { kind: 'setAll' },
 ): Promise<boolean> {
   let values: unknown[] = [];
-  pass.outcome.onlyComputed = false;
   const scope = pass.host.open(`${verb.name}-${records[0]?.index}`, 'verbs');
   const blame = await runInScope(scope, pass.step.timeout, async (context) => {
     values = onePerRecord(verb.name, await verb.handler([...records], context), records.length);
@@ -186,8 +184,4 @@ function onePerRecord(name: string, values: unknown, count: number): unknown[] {
   throw new JobError(
     `setAll("${name}") must return an array with one value per record, but gave ${given} for ${count}.`,
   );
-}
-
-function isPromiseLike(value: unknown): value is PromiseLike<unknown> {
-  return typeof value === 'object' && value !== null && typeof (value as PromiseLike<unknown>).then === 'function';
 }

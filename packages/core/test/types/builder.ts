@@ -106,6 +106,16 @@ job('typed')
 // Without a source or a schema, nothing needs annotations.
 job('loose').step('a', (s) => s.tap(({ payload }, { params }) => payload.anything + params.anything));
 
+// A pure step's context has nothing that writes.
+orders.step('a', { pure: true }, (s) =>
+  s.tap((_, context) => {
+    context.log.info(context.run.id);
+    // @ts-expect-error no db
+    context.db;
+  }),
+);
+orders.step('a', { pure: false }, (s) => s.tap((_, { db }) => db.query('select')));
+
 // @ts-expect-error a repeated step name
 orders.step('a', (s) => s).step('a', (s) => s);
 // @ts-expect-error the reserved step name

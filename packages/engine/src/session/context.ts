@@ -4,6 +4,7 @@ import {
   type Connection,
   type Context,
   type Db,
+  impurity,
   JobError,
   type Mail,
   type RunInfo,
@@ -25,6 +26,8 @@ export interface Surroundings {
   params: Record<string, unknown>;
   run: RunInfo;
   position: number;
+  /** The step at `position` is marked pure. */
+  pure: boolean;
 }
 
 /** One is made for every record, so its members are made on demand. */
@@ -68,6 +71,7 @@ class HandlerContext implements SinkContext {
 
   get db(): Db {
     const scope = this.#scope;
+    if (this.#isPure) return { query: this.#refusal('db'), insert: this.#refusal('db') };
     return {
       query: (text, values) =>
         scope.trackWrite(async () => {
@@ -84,6 +88,7 @@ class HandlerContext implements SinkContext {
   }
 
   get mail(): Mail {
+    if (this.#isPure) return { send: this.#refusal('mail') };
     const { mailer, run, position } = this.#around;
     return {
       send: (message) =>
@@ -98,6 +103,7 @@ class HandlerContext implements SinkContext {
   }
 
   get submit(): Context['submit'] {
+    if (this.#isPure) return this.#refusal('submit');
     return (job, records, options) =>
       this.#scope.trackWrite(async () => {
         this.#scope.evidence?.note(ADDITION);
@@ -109,6 +115,16 @@ class HandlerContext implements SinkContext {
           throw error instanceof UserError && error.kind === 'not-found' ? new JobError(error.message) : error;
         }
       });
+  }
+
+  /** Only a step's own handlers have evidence: its sink and the job's hooks may write. */
+  get #isPure(): boolean {
+    return this.#around.pure && this.#scope.evidence !== undefined;
+  }
+
+  /** The scope fails even if the handler ignores the rejection. */
+  #refusal(member: string): () => Promise<never> {
+    return () => this.#scope.trackWrite(() => Promise.reject(impurity(`one used ${member}`)));
   }
 }
 

@@ -61,12 +61,13 @@ export async function openStepHost(work: Work, defer?: StepHost['defer']): Promi
   const JobContext = await host.resources.contextClassOf(job);
   const partial = run.retryOf !== null || holdsRejects(facts.home?.layout);
   const info = { id: run.id, inputName: run.input?.name, retryOf: run.retryOf ?? undefined, partial };
-  const around = { session, mailer: host.mailer, log, params: facts.params, run: info, position: work.task.step };
+  const position = work.task.step;
+  const pure = work.steps[position]?.pure ?? false;
+  const around = { session, mailer: host.mailer, log, params: facts.params, run: info, position, pure };
   const contextFor = (scope: SessionScope) => new JobContext(scope, around);
   const { signal } = session;
   return {
-    open: (label, part) =>
-      new SessionScope(session, label, contextFor, part && session.evidenceOf(work.task.step, part)),
+    open: (label, part) => new SessionScope(session, label, contextFor, part && session.evidenceOf(position, part)),
     defer,
     get crowded() {
       return session.crowded;
