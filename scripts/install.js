@@ -14,8 +14,12 @@ export function installDependencies() {
   run(`npx --yes ${readJson('package.json').packageManager} ${install}`, [], { shell: true });
 }
 
+/** The tests compile a German locale for a server of their own. macOS has it ready. */
+const findLocaleSources = () => process.platform === 'darwin' || existsSync('/usr/share/i18n/locales/de_DE');
+
 const PROGRAMS = {
   Postgres: { find: () => findProgram('initdb'), apt: 'postgresql', dnf: 'postgresql-server', brew: 'postgresql@17' },
+  Locales: { find: findLocaleSources, apt: 'locales', dnf: 'glibc-locale-source' },
   Redis: { find: findRedis, apt: 'redis-server', dnf: 'redis', brew: 'redis' },
   Chromium: { find: findChromium, apt: 'chromium', dnf: 'chromium', brew: 'chromium' },
 };

@@ -28,6 +28,7 @@ export interface ServerRecipe {
   /** What the server prints once it takes connections. */
   ready: RegExp;
   signals: { stop: NodeJS.Signals; kill: NodeJS.Signals };
+  env?: Record<string, string>;
   user?: { uid: number; gid: number };
 }
 
@@ -48,7 +49,7 @@ export async function runServer(recipe: ServerRecipe): Promise<Server> {
     if (child) return;
     const started = spawn(recipe.command, recipe.args(port), {
       cwd: directory,
-      env: { ...process.env, LC_ALL: 'C' },
+      env: { ...process.env, LC_ALL: 'C', ...recipe.env },
       ...recipe.user,
     });
     child = started.once('exit', () => {

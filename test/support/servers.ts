@@ -29,8 +29,8 @@ export function redisUrl(): string {
   return shared('ROWMILL_TEST_REDIS');
 }
 
-/** A private Postgres with a password, and its default settings apart from those given. */
-export async function startPostgres(settings: Settings = {}): Promise<Server> {
+/** A private Postgres with a password, and its default settings apart from those given. It knows the `locales` too. */
+export async function startPostgres(settings: Settings = {}, locales: string[] = []): Promise<Server> {
   const directory = mkdtempSync(join(tmpdir(), 'rowmill-postgres-'));
   const password = randomBytes(12).toString('hex');
   const user = unprivilegedUser();
@@ -40,16 +40,26 @@ export async function startPostgres(settings: Settings = {}): Promise<Server> {
   const initdb = installed(findProgram('initdb'), 'Postgres');
   const options = '-D data -U postgres -A scram-sha-256 --pwfile password -E UTF8 --locale C --no-sync';
   await promisify(execFile)(initdb, options.split(' '), { cwd: directory, ...user });
+  // A system without localedef, such as macOS, has every locale already.
+  const localedef = findProgram('localedef');
+  for (const name of localedef ? locales : []) {
+    await promisify(execFile)(localedef, ['-i', name, '-f', 'UTF-8', join(directory, `${name}.UTF-8`)]);
+  }
   return runServer({
     command: join(initdb, '../postgres'),
     args: (port) => [
       ...['-D', 'data'],
-      ...Object.entries({ port, listen_addresses: '127.0.0.1', unix_socket_directories: '', ...settings }).map(
-        ([name, value]) => `--${name}=${value}`,
-      ),
+      ...Object.entries({
+        port,
+        listen_addresses: '127.0.0.1',
+        unix_socket_directories: '',
+        timezone: 'UTC',
+        ...settings,
+      }).map(([name, value]) => `--${name}=${value}`),
     ],
     url: (port) => `postgres://postgres:${password}@127.0.0.1:${port}/postgres`,
     directory,
+    env: { LOCPATH: directory },
     ready: /ready to accept connections/,
     // SIGKILL would leave the sessions' processes running; SIGQUIT ends them all with no checkpoint.
     signals: { stop: 'SIGINT', kill: 'SIGQUIT' },

@@ -37,6 +37,8 @@ export const shared = {
     ),
   limit: () =>
     new Option('--max-failed-records <count>', 'stop when more have failed; -1 is no limit').argParser(wholeNumber(-1)),
+  timeZone: () =>
+    new Option('--time-zone <name>', "for an import's times, such as Europe/Paris (default: the database's)"),
   job: () => new Option('--job <file>', 'do the work here, with this job file, and print the report'),
   wait: () => new Option('--wait', 'wait for the services to end the run, and print its report'),
   again: () => new Option('--force', 'start a new run although it repeats what an earlier one wrote'),

@@ -72,6 +72,7 @@ export function createProgram(): Command {
       ),
     )
     .option('--sheet <name>', "a workbook's sheet (default: the one with most of the table's columns)")
+    .addOption(shared.timeZone())
     .addOption(shared.workers())
     .addOption(shared.again())
     .action(async (input, options) => (await supervisor()).supervise({ verb: 'import', input, ...options }));
@@ -127,6 +128,7 @@ export function createProgram(): Command {
     .addOption(shared.job())
     .addOption(shared.workers())
     .addOption(shared.wait())
+    .addOption(shared.timeZone().conflicts('job'))
     .action(goOnWith('resume'));
 
   verb('cancel <run>', 'end a run and drop its unprocessed records', 'cancel $RUN').action(async (run, options) =>
@@ -139,6 +141,7 @@ export function createProgram(): Command {
     .addOption(shared.job())
     .addOption(shared.workers())
     .addOption(shared.wait())
+    .addOption(shared.timeZone().conflicts('job'))
     .action(goOnWith('retry'));
 
   verb('watermark <job-name> [value]', "show or set a job's watermark", 'watermark crm-sync 2030-01-01').action(

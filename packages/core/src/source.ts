@@ -50,6 +50,8 @@ export interface SliceLimits {
 export interface CursorQuery {
   text: string;
   values: readonly unknown[];
+  /** The zone in which it runs, if not the database's. */
+  timeZone?: string | undefined;
   /** If given, it is called with the query's columns, and each row comes as Postgres's `text` for the whole of it. */
   asText?(columns: SqlColumn[]): void;
 }

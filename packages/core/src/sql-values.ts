@@ -1,5 +1,7 @@
 import { parse as parseArray } from 'postgres-array';
 import { parseExactJson } from './exact-json.ts';
+import { fromMoneyText } from './money.ts';
+import { timesInUtc } from './time-zones.ts';
 
 const PARSERS = {
   text: (text: string): unknown => text,
@@ -7,7 +9,9 @@ const PARSERS = {
   boolean: (text: string) => text === 't',
   bytes: (text: string) => Buffer.from(text.slice(2), 'hex'),
   json: parseExactJson,
-  time: (text: string) => new Date(text),
+  time: (text: string) => new Date(timesInUtc(text)),
+  utc: timesInUtc,
+  money: fromMoneyText,
 };
 
 /** What a column's text is read as. Part of the stored format. */
@@ -19,10 +23,12 @@ export interface SqlColumn {
   /** For an array, the kind of its items. */
   kind: SqlKind;
   array: boolean;
+  /** For money: how many decimals the currency has. */
+  scale?: number;
 }
 
 /** Reads the column's values from Postgres's text for them. */
-export function parserFor({ kind, array }: SqlColumn): (text: string | null) => unknown {
-  const parse = PARSERS[kind];
+export function parserFor({ kind, array, scale = 0 }: SqlColumn): (text: string | null) => unknown {
+  const parse = kind === 'money' ? (text: string) => PARSERS.money(text, scale) : PARSERS[kind];
   return (text) => (text === null ? null : array ? parseArray(text, parse) : parse(text));
 }

@@ -81,7 +81,7 @@ async function open(work: Work, context: Context, limits: SliceLimits, reader: I
     limits,
     loadRecords: (records) => loadRecords(records, limits),
     watermarks: watermarksFor(session.outside, job.name, run.id),
-    cursor: (query, url) => cursor(work, query, url),
+    cursor: (query, url) => cursor(work, { ...query, timeZone: session.timeZone }, url),
   });
 }
 

@@ -16,5 +16,6 @@ export * from './tasks.ts';
 export * from './tickets.ts';
 export * from './transaction.ts';
 export * from './turns.ts';
+export * from './utc-jobs.ts';
 export * from './watched-files.ts';
 export * from './watermarks.ts';

@@ -1,11 +1,14 @@
 import type { Connection } from '@rowmill/core';
-import type { Database } from './database/index.ts';
+import { type Database, setTimeZone } from './database/index.ts';
 
 /** For the engine's short transactions. The server ends one whose process has frozen, so its locks hold nobody up. */
-export async function inTransaction<T>(database: Database, work: (tx: Connection) => Promise<T>): Promise<T> {
-  const tx = await database.begin(
-    database.embedded ? undefined : `set local idle_in_transaction_session_timeout = '10s'`,
-  );
+export async function inTransaction<T>(
+  database: Database,
+  work: (tx: Connection) => Promise<T>,
+  timeZone?: string,
+): Promise<T> {
+  const guard = database.embedded ? [] : [`set local idle_in_transaction_session_timeout = '10s'`];
+  const tx = await database.begin([...guard, ...setTimeZone(timeZone)].join('; '));
   try {
     const result = await work(tx);
     await tx.commit();

@@ -15,9 +15,9 @@ async function openAwkwardPostgres() {
 }
 
 describe.each([
-  ['Postgres', openAwkwardPostgres],
-  ['PGlite', () => openPglite(undefined)],
-])('%s', (_name, open) => {
+  ['Postgres', openAwkwardPostgres, { five: '14', midnight: '09' }],
+  ['PGlite', () => openPglite(undefined), { five: '05', midnight: '00' }],
+])('%s', (_name, open, localHours) => {
   let db: Database;
   beforeAll(async () => {
     db = await open();
@@ -81,14 +81,14 @@ describe.each([
     );
     expect(row).toEqual({
       at: '2030-03-04 05:06:07.089+00',
-      wall: '2030-03-04 05:06:07.089',
+      wall: `2030-03-04 ${localHours.five}:06:07.089`,
       big: '9007199254740993',
       bytes: Buffer.from([0, 255]),
       list: ['a"b', null, 'NULL', 'c\\,{}'],
       object: { id: 9007199254740993n, name: 'crème 茶 🍵' },
       missing: null,
       yes: true,
-      times: ['1970-01-01 00:00:00'],
+      times: [`1970-01-01 ${localHours.midnight}:00:00`],
       blobs: [Buffer.from([1, 2])],
       text: '\uFEFFmarked',
     });

@@ -32,6 +32,8 @@ export async function resumeOrRetry(task: ResumeTask): Promise<void> {
   const { verb, run, force, from, maxFailedRecords, workers, wait } = task;
   const handedOver = await withEngine(async (engine) => {
     if (await findImport(engine, run)) return false;
+    if (task.timeZone)
+      throw new UserError('invalid', '--time-zone is for imports. Give a job its timeZone in its file.');
     if (workers !== undefined) throw new UserError('invalid', '--workers goes with --job, which does the work here.');
     if (wait && engine.database.embedded) throw cannotWait('--job with the job file');
 

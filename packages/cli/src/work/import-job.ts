@@ -4,13 +4,20 @@ import type { Engine } from '@rowmill/engine';
 import { selectRunData } from '@rowmill/ledger';
 import type { ImportTask } from './task.ts';
 
-type ImportCall = Pick<ImportTask, 'into' | 'key' | 'maxFailedRecords' | 'dateOrder' | 'sheet'>;
+type ImportCall = Pick<ImportTask, 'into' | 'key' | 'maxFailedRecords' | 'dateOrder' | 'sheet' | 'timeZone'>;
 
 /** A run's parameters hold the call, so that `resume` and `retry` can make the job again without a job file. */
 const CALL = 'rowmill import';
 
-export function importParams({ into, key, maxFailedRecords, dateOrder, sheet }: ImportCall): Record<string, unknown> {
-  return { [CALL]: JSON.stringify({ into, key, maxFailedRecords, dateOrder, sheet }) };
+export function importParams({
+  into,
+  key,
+  maxFailedRecords,
+  dateOrder,
+  sheet,
+  timeZone,
+}: ImportCall): Record<string, unknown> {
+  return { [CALL]: JSON.stringify({ into, key, maxFailedRecords, dateOrder, sheet, timeZone }) };
 }
 
 export async function findImport(engine: Engine, id: string): Promise<ImportCall | undefined> {
@@ -29,7 +36,7 @@ export async function couldDoubleRows(db: Connection, { into, key }: ImportCall)
 
 /** The built-in job behind `rowmill import`. Each table has its own, so imports into one table take turns. */
 export async function importJob(db: Connection, call: ImportCall): Promise<Job> {
-  const { into, key, maxFailedRecords, dateOrder, sheet } = call;
+  const { into, key, maxFailedRecords, dateOrder, sheet, timeZone } = call;
   const table = await describeTable(db, into).catch((error) => {
     throw error instanceof JobError ? new UserError('not-found', error.message) : error;
   });
@@ -46,7 +53,7 @@ export async function importJob(db: Connection, call: ImportCall): Promise<Job> 
     }));
   const name = `import-${into.replace(/[^\p{L}\p{N}._-]+/gu, '_')}`.slice(0, 100);
   return toJob(
-    job(name, { maxFailedRecords })
+    job(name, { timeZone, maxFailedRecords })
       .from(sourceForTable(columns, { dateOrder, sheet }))
       .step('import', (s) => s.aggregate(key ? upsertInto(into, { key }) : insertInto(into))),
   );

@@ -20,7 +20,8 @@ export async function jobFor(task: Task, settings: Settings): Promise<(engine: E
   return async (engine) => {
     if (job) return job;
     const call = 'run' in task ? await findImport(engine, task.run) : task;
-    return importJob(engine.database, call as ImportTask);
+    const { timeZone = call && 'timeZone' in call ? call.timeZone : undefined } = task as ImportTask;
+    return importJob(engine.database, { ...(call as ImportTask), timeZone });
   };
 }
 

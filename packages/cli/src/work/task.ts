@@ -24,6 +24,7 @@ export interface ImportTask extends Common {
   encoding?: string;
   dateOrder?: 'DMY' | 'MDY' | 'YMD';
   sheet?: string;
+  timeZone?: string;
 }
 
 export interface ResumeTask extends Common {
@@ -33,6 +34,8 @@ export interface ResumeTask extends Common {
   jobFile: string | undefined;
   maxFailedRecords?: number;
   from?: string;
+  /** Only for a run of `rowmill import`. */
+  timeZone?: string;
   wait?: boolean;
 }
 

@@ -96,7 +96,10 @@ export const aTimeout: Check<number> = (value, subject) => {
 
 export const aTimeZone = mustBe<string>(`an IANA name such as 'Europe/Paris'`, (timeZone) => {
   try {
-    return typeof timeZone === 'string' && Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+    // Newer versions of Node take an offset, which Postgres would read with the opposite sign.
+    return (
+      typeof timeZone === 'string' && /^[a-z]/i.test(timeZone) && Boolean(new Intl.DateTimeFormat('en', { timeZone }))
+    );
   } catch {
     return false;
   }

@@ -1,5 +1,5 @@
 import { type Connection, forward, MAX_WRITING_SCOPES, type StepPart, type Transaction } from '@rowmill/core';
-import { type Database, inTransaction, type StepWrites } from '@rowmill/ledger';
+import { type Database, inTransaction, type StepWrites, setTimeZone } from '@rowmill/ledger';
 import { Gate } from '../gate.ts';
 import { Evidence } from './evidence.ts';
 
@@ -21,6 +21,8 @@ export class Session {
   readonly submitted = new Set<string>();
   /** It has used enough savepoints, and should commit. */
   crowded = false;
+  /** The job's, if it has one. Set it before the first statement. */
+  timeZone: string | undefined;
   readonly #database: Database;
   readonly #options: SessionOptions;
   readonly #aborter = new AbortController();
@@ -61,7 +63,11 @@ export class Session {
   }
 
   /** The ledger, outside the transaction. PGlite has no outside while one is open, so there it is the transaction. */
-  readonly outside: Connection = forward((use) => this.#onlyConnection()?.then(use) ?? use(this.#database));
+  readonly outside: Connection = forward(
+    (use) =>
+      this.#onlyConnection()?.then(use) ??
+      (this.timeZone === undefined ? use(this.#database) : inTransaction(this.#database, use, this.timeZone)),
+  );
 
   /** A short transaction that commits at once, with the same exception as `outside`. */
   async aside<T>(work: (tx: Connection) => Promise<T>): Promise<T> {
@@ -176,7 +182,7 @@ export class Session {
     const all = [...this.#owed.splice(0), ...statements];
     if (!this.#transaction) {
       this.#transaction = this.#database.begin(
-        [`set local application_name = '${this.#options.lease}'`, ...all].join('; '),
+        [`set local application_name = '${this.#options.lease}'`, ...setTimeZone(this.timeZone), ...all].join('; '),
       );
       return this.#transaction;
     }

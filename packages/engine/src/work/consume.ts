@@ -91,6 +91,7 @@ async function workOn(host: Host, { job, perform }: Consumption, claimed: { run:
   let work: Work | undefined;
   try {
     work = createWork(host, job, claimed, session, await host.factsOf(job, run));
+    session.timeZone = await host.timeZoneOf(job, task);
     await untilAborted(session.signal, perform(work));
     return { delays: work.delays, submitted: session.submitted };
   } catch (error) {

@@ -6,6 +6,7 @@ import { Gate } from '../gate.ts';
 import { createLeases, type Leases } from './leases.ts';
 import { createResources, type Resources } from './resources.ts';
 import { createRunFacts, type RunFacts } from './run-facts.ts';
+import { createTimeZones, type TimeZoneOf } from './time-zone.ts';
 
 /** What the services of one process share. */
 export interface Host {
@@ -17,6 +18,7 @@ export interface Host {
   leases: Leases;
   resources: Resources;
   factsOf(job: Job, run: Run): Promise<RunFacts>;
+  timeZoneOf: TimeZoneOf;
   /** Set at shutdown: work in hand commits as soon as it can, and no more starts. */
   stopping: boolean;
 }
@@ -33,6 +35,7 @@ export function createHost(
     leases: createLeases(engine),
     resources: createResources(engine),
     factsOf: createRunFacts(engine.database),
+    timeZoneOf: createTimeZones(engine.database),
     stopping: false,
   };
 }

@@ -16,7 +16,8 @@ export interface Database extends Connection {
   begin(setup?: string): Promise<Transaction>;
   /**
    * Pages of a query's rows, with exact values, from one snapshot. Other work can go on between pages. On
-   * PGlite, a caller that may open a transaction meanwhile passes its way to the `only` connection.
+   * PGlite, a caller that may open a transaction meanwhile passes its way to the `only` connection, and the
+   * query runs in the time zone of that.
    */
   cursor(query: CursorQuery, only?: Connection): AsyncIterable<AnyRow[]>;
   /**

@@ -92,3 +92,25 @@ export function sendExtended(client: pg.Client, query: ExtendedQuery): Promise<p
     );
   });
 }
+
+/** The oids of the types that Postgres gives a statement's parameters. The statement does not run. */
+export function describeParameters(client: pg.Client, text: string): Promise<number[]> {
+  return new Promise((resolve, reject) => {
+    let oids: number[] = [];
+    const note = ({ dataTypeIDs }: { dataTypeIDs: number[] }) => {
+      oids = dataTypeIDs;
+    };
+    const query = new Query(text, [], (error: unknown) => {
+      client.connection.off('parameterDescription', note);
+      return error ? reject(error) : resolve(oids);
+    });
+    query.queryMode = 'extended';
+    query.prepare = (connection) => {
+      connection.on('parameterDescription', note);
+      connection.parse({ name: '', text, types: [] }, true);
+      connection.describe({ type: 'S' }, true);
+      connection.sync();
+    };
+    client.query(query);
+  });
+}

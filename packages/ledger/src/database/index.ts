@@ -1,3 +1,4 @@
 export type { Database } from './database.ts';
 export { openPglite } from './pglite.ts';
 export { openPostgres, type PostgresOptions } from './postgres.ts';
+export { setTimeZone } from './transaction.ts';

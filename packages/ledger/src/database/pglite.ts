@@ -35,7 +35,10 @@ export async function openPglite(directory: string | undefined): Promise<Databas
 
 async function startPglite(dataDir?: string): Promise<PGlite> {
   const { PGlite } = await import('@electric-sql/pglite');
-  return PGlite.create({ dataDir, startParams: [...PGlite.defaultStartParams, '-c', 'max_wal_size=128MB'] });
+  return PGlite.create({
+    dataDir,
+    startParams: [...PGlite.defaultStartParams, '-c', 'timezone=UTC', '-c', 'max_wal_size=128MB'],
+  });
 }
 
 /** PGlite takes half-created files for a database, so a mark stands beside them until they are whole. */

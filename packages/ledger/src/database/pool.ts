@@ -23,7 +23,7 @@ export function createPool(config: pg.PoolConfig, setup: string): Pool {
     onConnect(client) {
       const session = createSession(client as pg.Client);
       sessions.set(client, session);
-      return session.exec(setup);
+      return session.setUp(setup);
     },
   });
   // An idle connection has broken, and pg has already dropped it.

@@ -5,7 +5,7 @@ import type { Database } from './database.ts';
 import { createListeners } from './listeners.ts';
 import { connectionOf, createPool, inSchema, type Pool } from './pool.ts';
 import { asOutage, reasonOf, SESSION_SETTINGS, type Session } from './session.ts';
-import { begin } from './transaction.ts';
+import { begin, setTimeZone } from './transaction.ts';
 
 export interface PostgresOptions {
   /** The `application_name` of every connection. */
@@ -55,7 +55,8 @@ export async function openPostgres(url: string, { name, connections }: PostgresO
     housekeepingIn: (schema) => connectionOf(inSchema(side, schema)),
     begin: (script) => begin(main, script, cancel),
     async *cursor(query) {
-      const transaction = await begin(cursors, 'set local cursor_tuple_fraction = 1');
+      const settings = ['set local cursor_tuple_fraction = 1', ...setTimeZone(query.timeZone)];
+      const transaction = await begin(cursors, settings.join('; '));
       try {
         await declareCursor(transaction, 'pages no scroll cursor', query);
         yield* fetchPages(transaction, 'pages');

@@ -9,9 +9,11 @@ import {
   type Transaction,
 } from '@rowmill/core';
 import pg from 'pg';
+import { type BaseType, createCatalog } from './catalog.ts';
+import { type Conventions, fitParameters, mayBeMisread, SELECT_CONVENTIONS } from './conventions.ts';
 import { copyBytesOut, copyFrom } from './copy.ts';
-import { type Lead, sendExtended, UNPARSED } from './extended-query.ts';
-import { CONVENIENT, EXACT, type Kinds, toParameter } from './values.ts';
+import { describeParameters, type Lead, sendExtended, UNPARSED } from './extended-query.ts';
+import { CONVENIENT, EXACT, type Kinds, OID, toParameter } from './values.ts';
 
 /** One connection to Postgres or PGlite. Statements that are given together share a round trip, and run in order. */
 export interface Session extends Connection {
@@ -20,23 +22,31 @@ export interface Session extends Connection {
   lost: boolean;
   /** Its `search_path`, where that is not the default. */
   schema: string | undefined;
-  /** As `exec`, giving the server's tag for the last statement. */
-  command(script: string): Promise<string>;
+  /** Runs a new connection's settings, and learns those that are the database's. */
+  setUp(script: string): Promise<void>;
+  /** Ends the transaction, and gives the server's tag for how. */
+  end(statement: string): Promise<string>;
   lead: Transaction['lead'];
   busy(): boolean;
 }
 
-/** Results must not depend on how the server, the database or the role is set up. */
+/** Results must not depend on how the server, the database or the role is set up, except for its `Conventions`. */
 export const SESSION_SETTINGS = `
-  set timezone = 'UTC'; set datestyle = 'ISO'; set bytea_output = 'hex'; set extra_float_digits = 3;
-  set standard_conforming_strings = on; set default_transaction_isolation = 'read committed'`;
+  set datestyle = 'ISO'; set intervalstyle = 'postgres'; set bytea_output = 'hex'; set extra_float_digits = 3;
+  set standard_conforming_strings = on; set array_nulls = on; set quote_all_identifiers = off;
+  set default_transaction_isolation = 'read committed'`;
 
 const MAX_PREPARED = 1000;
 const statementNames = new Map<string, string>();
 
 export function createSession(client: pg.Client): Session {
-  /** For each type that has been looked up: the type of its items if it is an array, else 0. */
-  const itemTypes = new Map<number, number>();
+  const baseTypesOf = createCatalog(
+    Object.values(OID),
+    async (text, values) => (await sendSimple(() => client.query({ text, values, types: UNPARSED }))).rows,
+  );
+  const conventions: Conventions = { timeZone: 'UTC', moneyMark: '.', moneyScale: 2 };
+  /** By statement. Each transaction has its own, since its locks keep the tables as they are. */
+  let parameterTypes = new Map<string, BaseType[]>();
   let pending = 0;
   let lead: Lead | undefined;
   /** The text of the server's unnamed statement. Anything but a named statement replaces or drops that. */
@@ -99,23 +109,27 @@ export function createSession(client: pg.Client): Session {
   }
 
   async function columnsOf(fields: pg.FieldDef[], kinds: Kinds): Promise<SqlColumn[]> {
-    const unknown = fields.map((field) => field.dataTypeID).filter((oid) => !(oid in kinds || itemTypes.has(oid)));
-    if (unknown.length > 0) await lookUpTypes(unknown);
-    return fields.map(({ name, dataTypeID }) => {
-      const item = itemTypes.get(dataTypeID);
-      return { name, kind: kinds[item || dataTypeID] ?? 'text', array: Boolean(item) };
+    const types = await baseTypesOf(fields.map((field) => field.dataTypeID));
+    return fields.map(({ name }, at) => {
+      const { oid, array } = types[at] as BaseType;
+      return { name, kind: kinds[oid] ?? 'text', array, ...(oid === OID.money && { scale: conventions.moneyScale }) };
     });
   }
 
-  /** Enums and domains have oids of their own in each database, and so have arrays of them. */
-  async function lookUpTypes(oids: number[]) {
-    const text = `
-      select t.oid, coalesce(nullif(item.typbasetype, 0), item.oid, 0) as item
-      from pg_catalog.pg_type t
-      left join pg_catalog.pg_type item on item.typarray = t.oid and item.oid = t.typelem and item.typdelim = ','
-      where t.oid = any($1)`;
-    const { rows } = await sendSimple(() => client.query({ text, values: [oids], types: UNPARSED }));
-    for (const { oid, item } of rows) itemTypes.set(Number(oid), Number(item));
+  /** Sends a job's statement. Where a value's meaning depends on its type, it asks for that first. */
+  function withFitting<T>(text: string, values: readonly unknown[], use: (values: readonly unknown[]) => Promise<T>) {
+    if (!mayBeMisread(values, conventions)) return use(values);
+    const fitted = (types: BaseType[]) => use(fitParameters(values, types, conventions));
+    const known = parameterTypes.get(text);
+    return known ? fitted(known) : askForTypes(text).then(fitted);
+  }
+
+  async function askForTypes(text: string): Promise<BaseType[]> {
+    const ofThisTransaction = parameterTypes;
+    const types = await baseTypesOf(await sendSimple(() => describeParameters(client, text)));
+    if (parameterTypes !== ofThisTransaction) throw new Error('The transaction has ended.');
+    if (client.getTransactionStatus() === 'T') parameterTypes.set(text, types);
+    return types;
   }
 
   const session: Session = {
@@ -129,12 +143,20 @@ export function createSession(client: pg.Client): Session {
       if (/^\s*copy\b.*\bfrom\s+stdin\b/is.test(text)) {
         throw new JobError('db.query cannot run COPY FROM STDIN. Use db.insert(table, rows).');
       }
-      return run(text, values, EXACT);
+      return withFitting(text, values, (fitted) => run(text, fitted, EXACT));
     },
-    describe: async (text, values) => columnsOf((await request(text, values)).fields, EXACT),
-    command: (script) => sendSimple(async () => [await client.query(script)].flat().at(-1)?.command ?? ''),
+    describe: async (text, values) =>
+      columnsOf((await withFitting(text, values, (fitted) => request(text, fitted))).fields, EXACT),
     async exec(script) {
-      await session.command(script);
+      await sendSimple(() => client.query(script));
+    },
+    async setUp(script) {
+      const [, { rows }] = await Promise.all([session.exec(script), run<Conventions>(SELECT_CONVENTIONS, [], EXACT)]);
+      Object.assign(conventions, rows[0]);
+    },
+    async end(statement) {
+      parameterTypes = new Map();
+      return (await sendSimple(() => client.query(statement))).command;
     },
     selectBytes: (text, length) => sendSimple(() => copyBytesOut(client, text, length)),
     copy: (target, data, options) =>
@@ -147,6 +169,9 @@ export function createSession(client: pg.Client): Session {
       }).catch(fail);
     },
   };
+  client.connection.on('parameterStatus', ({ parameterName, parameterValue }) => {
+    if (parameterName === 'TimeZone') conventions.timeZone = parameterValue;
+  });
   client.on('error', () => {
     session.lost = true;
   });

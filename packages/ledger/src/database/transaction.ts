@@ -1,6 +1,12 @@
 import type { Transaction } from '@rowmill/core';
+import pg from 'pg';
 import type { Pool } from './pool.ts';
 import type { Session } from './session.ts';
+
+/** For a transaction's setup. Without a zone it keeps the database's. */
+export function setTimeZone(timeZone: string | undefined): string[] {
+  return timeZone === undefined ? [] : [`set local timezone = ${pg.escapeLiteral(timeZone)}`];
+}
 
 /** `cancel` stops a session's running statement from outside. */
 export async function begin(
@@ -23,7 +29,7 @@ export async function begin(
     try {
       // A cancellation that came late would hit the session's next user.
       if (cancelling) await cancelling;
-      return await session.command(statement);
+      return await session.end(statement);
     } catch (error) {
       // The statement may itself have been cancelled.
       await session.exec('rollback').catch(() => {});

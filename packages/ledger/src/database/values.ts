@@ -12,7 +12,7 @@ export function toParameter(value: unknown): unknown {
 /** By the oid of a built-in type. */
 export type Kinds = Readonly<Record<number, SqlKind>>;
 
-const OID = {
+export const OID = {
   bool: 16,
   bytea: 17,
   int8: 20,
@@ -23,8 +23,13 @@ const OID = {
   json: 114,
   float4: 700,
   float8: 701,
+  money: 790,
+  date: 1082,
+  timestamp: 1114,
   timestamptz: 1184,
   jsonb: 3802,
+  tstzrange: 3910,
+  tstzmultirange: 4534,
 };
 
 export const EXACT: Kinds = {
@@ -38,8 +43,11 @@ export const EXACT: Kinds = {
   [OID.json]: 'json',
   [OID.float4]: 'number',
   [OID.float8]: 'number',
-  [OID.timestamptz]: 'text',
+  [OID.money]: 'money',
+  [OID.timestamptz]: 'utc',
   [OID.jsonb]: 'json',
+  [OID.tstzrange]: 'utc',
+  [OID.tstzmultirange]: 'utc',
 };
 
 export const CONVENIENT: Kinds = { ...EXACT, [OID.int8]: 'number', [OID.timestamptz]: 'time' };

@@ -1,4 +1,4 @@
-import { hexText, isWhole, jsonText, quote, RecordError } from '@rowmill/core';
+import { hexText, isWhole, jsonText, quote, RecordError, toLocalTime, toMoneyText } from '@rowmill/core';
 import type { Column } from './table.ts';
 
 const INTEGER = /^\s*[+-]?\d+\s*$/;
@@ -11,7 +11,7 @@ export function toCell(value: unknown, column: Column): string | null {
   if (!column.array) return scalar(value, column);
   if (Array.isArray(value)) return arrayLiteral(value, column);
   if (value === null || value === '') return null;
-  if (typeof value === 'string' && column.kind !== 'date') return storable(value, column);
+  if (typeof value === 'string' && column.kind !== 'date' && column.kind !== 'money') return storable(value, column);
   throw misfit(column, 'an array', value);
 }
 
@@ -22,7 +22,7 @@ function scalar(value: unknown, column: Column): string | null {
   if (column.kind === 'json') return jsonText(value);
   if (value instanceof Date) {
     if (Number.isNaN(value.getTime())) throw misfit(column, 'a valid date', value);
-    return fromText(value.toISOString(), column);
+    return column.kind === 'date' ? fromTime(value, column) : fromText(value.toISOString(), column);
   }
   if (value instanceof Uint8Array) {
     if (column.kind !== 'bytes') throw misfit(column, column.type, value, 'Bytes need a bytea column.');
@@ -40,12 +40,12 @@ function fromText(text: string, column: Column): string | null {
     if (whole !== undefined) return whole;
     throw misfit(column, 'a whole number', text, 'For thousands marks, read it with integer().');
   }
-  if (kind === 'decimal') {
-    if (DECIMAL.test(text)) return text;
+  if (kind === 'decimal' || kind === 'money') {
+    if (DECIMAL.test(text)) return kind === 'money' ? toMoneyText(text, column.moneyMark) : text;
     throw misfit(column, 'a number with a decimal point', text, 'For other forms, read it with decimal().');
   }
   if (kind === 'date') {
-    if (ISO_DATE.test(text)) return text;
+    if (ISO_DATE.test(text)) return fromTime(text, column);
     throw misfit(
       column,
       'an ISO date such as 2030-04-03',
@@ -62,7 +62,12 @@ function fromNumber(value: number, column: Column): string {
     throw misfit(column, 'a whole number', value, remedy);
   }
   if (column.kind === 'date') throw misfit(column, 'a Date or an ISO date', value);
-  return String(value);
+  return column.kind === 'money' ? toMoneyText(String(value), column.moneyMark) : String(value);
+}
+
+function fromTime(value: string | Date, column: Column): string {
+  if (!column.local) return typeof value === 'string' ? value : value.toISOString();
+  return toLocalTime(value, column.local, (wanted, remedy) => misfit(column, wanted, value, remedy));
 }
 
 function storable(text: string, column: Column): string {

@@ -1,6 +1,7 @@
 import { type Connection, JobError, looseName, suggestNearest } from '@rowmill/core';
 
-export type Kind = 'text' | 'integer' | 'decimal' | 'date' | 'json' | 'bytes' | 'other';
+/** Money that is written with a decimal point counts as `decimal`. */
+export type Kind = 'text' | 'integer' | 'decimal' | 'money' | 'date' | 'json' | 'bytes' | 'other';
 
 export interface Column {
   name: string;
@@ -11,6 +12,10 @@ export interface Column {
   /** For an array, the kind of its elements. */
   kind: Kind;
   array: boolean;
+  /** For a `timestamp` or a `date`, which hold no zone: the session's. */
+  local: { timeZone: string; dayOnly: boolean } | null;
+  /** The decimal mark of the database's currency, if that has cents. */
+  moneyMark: string | null;
   /** The SQL that gives its default, if it has one. */
   fallback: string | null;
   identity: boolean;
@@ -39,6 +44,9 @@ const DESCRIBE = `
     (select coalesce(json_agg(json_build_object(
         'name', a.attname, 'sql', quote_ident(a.attname), 'type', base.type, 'array', base.is_array,
         'identity', a.attidentity <> '', 'generated', a.attgenerated <> '',
+        'local', case when base.name in ('date', 'timestamp')
+          then json_build_object('timeZone', current_setting('TimeZone'), 'dayOnly', base.name = 'date') end,
+        'moneyMark', money.mark,
         'fallback', case
           when a.attidentity <> '' then format('nextval(%L)', pg_get_serial_sequence(c.oid::regclass::text, a.attname))
           else coalesce(
@@ -48,6 +56,7 @@ const DESCRIBE = `
           when base.category = 'S' then 'text'
           when base.name in ('int2', 'int4', 'int8') then 'integer'
           when base.name = 'numeric' and base.typmod >= 4 and (base.typmod - 4) & 65535 = 0 then 'integer'
+          when base.name = 'money' and money.mark is distinct from '.' then 'money'
           when base.name in ('numeric', 'float4', 'float8', 'money') then 'decimal'
           when base.name in ('date', 'timestamp', 'timestamptz') then 'date'
           when base.name in ('json', 'jsonb') then 'json'
@@ -68,7 +77,7 @@ const DESCRIBE = `
         from (select * from layers order by depth desc limit 1) deepest join pg_type t on t.oid = id
       ) base
       where a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped) as columns
-  from pg_class c
+  from pg_class c, substring(0.5::money::text from '0([^0-9])5') as money(mark)
   where c.oid = coalesce(to_regclass($1), to_regclass($2)) and c.relkind in ('r', 'p', 'f')`;
 
 const QUALIFIED_NAME = /^(?:("(?:[^"\0]|"")+"|[^."\0]+)\.)?("(?:[^"\0]|"")+"|[^."\0]+)$/;

@@ -1,0 +1,34 @@
+import { type Job, JobError } from '@rowmill/core';
+import { type Database, deleteUtcJob, selectZoneIfUtcJob, type Task } from '@rowmill/ledger';
+import { Interrupted } from './trouble.ts';
+
+/** The zone in which a task's statements run, or undefined for the database's. */
+export type TimeZoneOf = (job: Job, task: Task) => Promise<string | undefined>;
+
+/** Rowmill 0.1 ran every job in UTC. Where the database's zone is another, such a job pauses until it names one. */
+export function createTimeZones({ housekeeping }: Database): TimeZoneOf {
+  const settled = new WeakSet<Job>();
+  return async (job, { kind }) => {
+    const { name, timeZone } = job;
+    const zone = settled.has(job) ? undefined : await selectZoneIfUtcJob(housekeeping, name);
+    if (zone && (zone.likeUtc || zone.name.toLowerCase() === timeZone?.toLowerCase())) {
+      await deleteUtcJob(housekeeping, name);
+    } else if (zone && timeZone === undefined) {
+      // A run that is ending cannot pause.
+      if (kind === 'complete') return 'UTC';
+      throw new Interrupted({ trouble: 'job', error: askForTimeZone(name, zone.name) });
+    }
+    settled.add(job);
+    return timeZone;
+  };
+}
+
+function askForTimeZone(job: string, zone: string): JobError {
+  const [utc, own] = job.startsWith('import-')
+    ? ['Resume it with --time-zone UTC', `--time-zone ${zone}`]
+    : ["Give the job timeZone: 'UTC'", `timeZone: '${zone}'`];
+  return new JobError(
+    `Job "${job}" has so far read and written times in UTC, and would now use the database's zone, ${zone}. ` +
+      `Times and keys would then differ from those that it has written. ${utc} to go on as before, or ${own} to change.`,
+  );
+}
