@@ -46,9 +46,10 @@ export async function importJob(db: Connection, call: ImportCall): Promise<Job> 
   );
   const columns = table.columns
     .filter(({ generated }) => !generated)
-    .map(({ name, type, fallback }) => ({
+    .map(({ name, type, kind, fallback }) => ({
       name,
       type,
+      isWhole: kind === 'integer',
       required: !fallback && notNull.some((row) => row.name === name),
     }));
   const name = `import-${into.replace(/[^\p{L}\p{N}._-]+/gu, '_')}`.slice(0, 100);

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { type FailedRecord, failureId, type JobRecord, ORIGIN, type Origin, type Records } from '@rowmill/core';
-import { readingNoter } from './columns/readings.ts';
+import { readingNoter } from './columns/reading-notes.ts';
 import { csvRow, toCellText } from './csv/writing.ts';
 import { cellsReader, isTable } from './table/cells.ts';
 import { type Cells, extent, type Table } from './table/layout.ts';
@@ -74,7 +74,7 @@ function sheetFor(first: Failure[]): Sheet {
     delimiter: layout.format === 'csv' ? layout.delimiter : ',',
     names: layout.names,
     cells: (record) => marked(layout, cellsOf(record[ORIGIN]?.raw)),
-    note: readingNoter(layout.columns),
+    note: readingNoter(layout),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Source } from '@rowmill/core';
-import { type ColumnSpec, checkOrder, type DateOrder } from './columns/declare.ts';
+import { type CellRules, type ColumnSpec, checkOrder, type DateOrder } from './columns/declare.ts';
 import { loadCsv } from './csv/source.ts';
 import { requireInput } from './input/bytes.ts';
 import { formatOf, sourceForInput } from './pick.ts';
@@ -14,11 +14,13 @@ export interface TargetColumn {
   type: string;
   /** The file must have the column, and a value in every row. */
   required: boolean;
+  /** It holds no fraction, as `numeric(13,0)` does not. */
+  isWhole?: boolean;
 }
 
 const TYPES: [RegExp, ColumnSpec['type']][] = [
   [/^(smallint|integer|bigint|int[248]?)$/, 'integer'],
-  [/^(numeric|decimal|real|double precision|float[48])$/, 'decimal'],
+  [/^(numeric|decimal|money|real|double precision|float[48])$/, 'decimal'],
   [/^date$/, 'date'],
   [/^timestamp(tz| with(out)? time zone)?$/, 'timestamp'],
   [/^bool(ean)?$/, 'boolean'],
@@ -71,8 +73,14 @@ function targetColumns(columns: readonly TargetColumn[], order: Pick<ColumnSpec,
   };
 }
 
-function specFor({ type: name, required }: TargetColumn, order: Pick<ColumnSpec, 'order'>): ColumnSpec {
+function specFor({ type: name, required, isWhole }: TargetColumn, order: Pick<ColumnSpec, 'order'>): CellRules {
   const bare = name.toLowerCase().replace(/\(.*\)/, '');
   const type = TYPES.find(([pattern]) => pattern.test(bare))?.[1] ?? 'text';
-  return { type, ...(!required && { optional: true }), ...((type === 'date' || type === 'timestamp') && order) };
+  const isDate = type === 'date' || type === 'timestamp';
+  return {
+    type: type === 'decimal' && isWhole ? 'integer' : type,
+    ...(!required && { optional: true }),
+    ...((isDate || (type === 'decimal' && bare !== 'money')) && { nonFinite: true }),
+    ...(isDate && order),
+  };
 }

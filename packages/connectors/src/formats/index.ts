@@ -1,4 +1,13 @@
-export type { Column, Columns, DateOrder, DecimalMark, PayloadOf, Row } from './columns/declare.ts';
+export type {
+  Column,
+  Columns,
+  DateOptions,
+  DateOrder,
+  DecimalMark,
+  NumberOptions,
+  PayloadOf,
+  Row,
+} from './columns/declare.ts';
 export { boolean, date, decimal, integer, optional, text, timestamp } from './columns/declare.ts';
 export { VALUE_CHECKS, type ValueOptions } from './columns/options.ts';
 export { type CsvOptions, csv } from './csv/source.ts';

@@ -50,7 +50,7 @@ test('an object that holds no list is one record', async () => {
 
 test.each([
   ['{"orders":[{}]}', "json({ path: 'orders' })"],
-  ['{"a":1}\n{"a":2}', 'line 2: the JSON ends, but more follows'],
+  ['[{"a":1}]\n[{"a":2}]', 'line 2: the JSON ends, but more follows'],
   ['[{"a":1},\n{"a":2}', 'line 2: the JSON ends before'],
   ['[{"a":1}\n{"a":2}]', 'line 2: a comma or ] must follow a record'],
   ['[1,,2]', 'a record is missing'],

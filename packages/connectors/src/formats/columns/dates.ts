@@ -1,4 +1,6 @@
-import type { DateOrder } from './declare.ts';
+import type { CellRules, DateOrder } from './declare.ts';
+
+type DateRules = Pick<CellRules, 'order' | 'century' | 'year'>;
 
 const MAX_LENGTH = 80;
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
@@ -14,20 +16,20 @@ const ISO_TIMESTAMP =
   /^\d{4}-\d\d-\d\d[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?(?:Z|[+-](?:0\d|1[0-5]):[0-5]\d)?$/;
 
 /** The date as ISO text. A time is taken only if it is midnight, so that nothing is dropped. */
-export function readDate(text: string, order: DateOrder | undefined): string | undefined {
-  if (!text.includes(':')) return readDay(text, order);
-  return /^(.{10})T00:00:00(?:\.0+)?Z?$/.exec(readTimestamp(text, order) ?? '')?.[1];
+export function readDate(text: string, rules: DateRules): string | undefined {
+  if (!text.includes(':')) return readDay(text, rules);
+  return /^(.{10})T00:00:00(?:\.0+)?Z?$/.exec(readTimestamp(text, (day) => readDay(day, rules)) ?? '')?.[1];
 }
 
 /** The date and time as ISO text, with every digit of the fraction and the offset as given. */
-export function readTimestamp(text: string, order: DateOrder | undefined, dayOf = readDay): string | undefined {
+export function readTimestamp(text: string, dayOf: (day: string) => string | undefined): string | undefined {
   if (text.length > MAX_LENGTH) return undefined;
   if (ISO_TIMESTAMP.test(text)) {
-    const day = dayOf(text.slice(0, 10), order);
+    const day = dayOf(text.slice(0, 10));
     return day && `${day}T${text.slice(11)}`;
   }
   const match = TIME.exec(text);
-  const day = dayOf(match ? text.slice(0, match.index) : text, order);
+  const day = dayOf(match ? text.slice(0, match.index) : text);
   if (!day || !match) return day && `${day}T00:00:00`;
 
   const [, hours, minutes, seconds = '00', fraction, half, zone] = match;
@@ -42,39 +44,81 @@ export function readTimestamp(text: string, order: DateOrder | undefined, dayOf 
   return ISO_TIMESTAMP.test(iso) ? iso : undefined;
 }
 
-/** While `order` is not settled, a numeric date is taken only if it is the same either way. */
-export function readDay(written: string, order: DateOrder | undefined): string | undefined {
+/** While `order` is not settled, a numeric date is taken only if it is the same in every order that fits. */
+export function readDay(written: string, rules: DateRules): string | undefined {
   if (written.length > MAX_LENGTH) return undefined;
-  const text = written.replace(WEEKDAY, '').replace(/\s+/g, ' ');
+  const { order } = rules;
+  const text = withoutWeekday(written);
   const yearFirst = YEAR_FIRST.exec(text);
-  if (yearFirst) return isoDate(yearFirst[1], yearFirst[3], yearFirst[4]);
+  if (yearFirst) return isoDate(rules, yearFirst[1], yearFirst[3], yearFirst[4]);
 
   const numeric = NUMERIC.exec(text);
   if (numeric) {
-    const [, first, , second, third] = numeric;
-    if (order === 'YMD') return isoDate(first, second, third);
-    if (order === 'MDY') return isoDate(third, first, second);
-    return order === 'DMY' || Number(first) === Number(second) ? isoDate(third, second, first) : undefined;
+    const { DMY, MDY, YMD } = fieldsByOrder(numeric);
+    if (order) return isoDate(rules, ...{ DMY, MDY, YMD }[order]);
+    const rivals = rules.year !== undefined && inRange(YMD) ? [MDY, YMD] : [MDY];
+    return rivals.every((fields) => meaningOf(fields) === meaningOf(DMY)) ? isoDate(rules, ...DMY) : undefined;
   }
 
   const dayFirst = DAY_NAME_YEAR.exec(text);
   if (dayFirst) {
     const [, first = '', name, third = ''] = dayFirst;
     const yearLeads = first.length === 4 || (order === 'YMD' && third.length === 2);
-    return yearLeads ? isoDate(first, monthNumber(name), third) : isoDate(third, monthNumber(name), first);
+    const [year, day] = yearLeads ? [first, third] : [third, first];
+    return isoDate(rules, year, monthNumber(name), day);
   }
   const nameFirst = NAME_DAY_YEAR.exec(text);
-  return nameFirst ? isoDate(nameFirst[3], monthNumber(nameFirst[1]), nameFirst[2]) : undefined;
+  return nameFirst ? isoDate(rules, nameFirst[3], monthNumber(nameFirst[1]), nameFirst[2]) : undefined;
+}
+
+function withoutWeekday(text: string): string {
+  return text.replace(WEEKDAY, '').replace(/\s+/g, ' ');
+}
+
+type Fields = [year: string, month: string, day: string];
+
+function fieldsByOrder([, first = '', , second = '', third = '']: RegExpExecArray): Record<DateOrder, Fields> {
+  return { DMY: [third, second, first], MDY: [third, first, second], YMD: [first, second, third] };
+}
+
+function inRange([year, month, day]: Fields): boolean {
+  return year.length >= 2 && day.length <= 2 && +month >= 1 && +month <= 12 && +day >= 1 && +day <= 31;
+}
+
+function meaningOf(fields: Fields): string {
+  return fields.map(Number).join('-');
+}
+
+/**
+ * Which day a numeric date names in each order that fits it. A mistake such as 31/04/24 or 32/01/24 must not show that
+ * a file has the year first, so the length of a month counts for nothing, and neither does a year from 32 to 68.
+ */
+export function daysByOrder(text: string): Partial<Record<DateOrder, string>> {
+  const numeric = text.length > MAX_LENGTH ? null : NUMERIC.exec(withoutWeekday(text.replace(TIME, '')));
+  if (!numeric || (Number(numeric[1]) > 31 && Number(numeric[1]) < USUAL_CENTURY % 100)) return {};
+  const fitting = Object.entries(fieldsByOrder(numeric)).filter(([, fields]) => inRange(fields));
+  return Object.fromEntries(fitting.map(([order, fields]) => [order, meaningOf(fields)]));
 }
 
 function monthNumber(name = ''): number {
   return MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
 }
 
-function isoDate(yearText = '', monthText: string | number = '', dayText = ''): string | undefined {
+/** Two-digit years are 1969 to 2068, as in POSIX. */
+const USUAL_CENTURY = 1969;
+/** A two-digit year that is further ahead than this is as likely to be a birth year. */
+const MAX_YEARS_AHEAD = 20;
+
+/** The year that two digits stand for, or 0 if that is in doubt. */
+function fullYear(digits: number, { century, year: now }: DateRules): number {
+  const first = century ?? USUAL_CENTURY;
+  const year = first + ((digits + 100 - (first % 100)) % 100);
+  return century === undefined && now !== undefined && year > now + MAX_YEARS_AHEAD ? 0 : year;
+}
+
+function isoDate(rules: DateRules, yearText = '', monthText: string | number = '', dayText = ''): string | undefined {
   const [written, month, day] = [Number(yearText), Number(monthText), Number(dayText)];
-  // Two-digit years are 1969 to 2068, as in POSIX.
-  const year = yearText.length === 2 ? written + (written < 69 ? 2000 : 1900) : written;
+  const year = yearText.length === 2 ? fullYear(written, rules) : written;
   if (yearText.length < 2 || year < 1 || month < 1 || month > 12 || day < 1) return undefined;
   const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
   const days = month === 2 ? (leap ? 29 : 28) : [4, 6, 9, 11].includes(month) ? 30 : 31;

@@ -45,12 +45,23 @@ export function readDecimal(text: string, mark: DecimalMark | undefined): string
   return `${sign === '' || sign === '+' ? '' : '-'}${before}${after && `.${after}`}`;
 }
 
-/** How a spreadsheet saves a long id that it has rounded for display. The lost digits cannot be had back. */
-export const ROUNDED_BY_SPREADSHEET = /^\d[.,]\d{4,5}E\+(?:1[1-9]|[2-9]\d)$/;
+/** Whether the point could as well be a thousands mark, as in 1.250. */
+export function dependsOnMark(text: string): boolean {
+  return /^[+\-−]?[1-9]\d{0,2}\.\d{3}$/.test(text);
+}
+
+/** From twelve digits on, a spreadsheet shows and saves an id as 4.00638E+12. The lost digits cannot be had back. */
+export function isRounded(text: string): boolean {
+  const [, fraction = '', exponent = 0] = /^-?\d(?:[.,](\d+))?e\+?(\d+)$/i.exec(text) ?? [];
+  return Number(exponent) >= 11 && fraction.length < Number(exponent);
+}
+
+const ROUNDED_IN_OLD_RULES = /^\d[.,]\d{4,5}E\+(?:1[1-9]|[2-9]\d)$/;
 
 const SAFE_DIGITS = 15;
 
-export function readInteger(text: string, mark: DecimalMark | undefined): number | bigint | undefined {
+/** `isOld` is for a run that 0.1 loaded. */
+export function readInteger(text: string, mark: DecimalMark | undefined, isOld: boolean): number | bigint | undefined {
   if (text.length <= SAFE_DIGITS) {
     let value = 0;
     let at = 0;
@@ -61,7 +72,13 @@ export function readInteger(text: string, mark: DecimalMark | undefined): number
     }
     if (at === text.length && at > 0) return value;
   }
-  if (text.length > MAX_LENGTH || ROUNDED_BY_SPREADSHEET.test(text)) return undefined;
-  const digits = /^(-?\d+)(?:\.0+)?$/.exec(readDecimal(text, mark) ?? '')?.[1];
+  if (text.length > MAX_LENGTH) return undefined;
+  const isUnsure = isOld ? ROUNDED_IN_OLD_RULES.test(text) : isRounded(text) || (!mark && dependsOnMark(text));
+  return isUnsure ? undefined : wholeNumber(readDecimal(text, mark));
+}
+
+/** The value of what `readDecimal` gave, if that is whole. */
+export function wholeNumber(decimal = ''): number | bigint | undefined {
+  const digits = /^(-?\d+)(?:\.0+)?$/.exec(decimal)?.[1];
   return digits === undefined ? undefined : exactInteger(digits);
 }

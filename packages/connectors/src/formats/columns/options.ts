@@ -1,12 +1,15 @@
 import { type Check, mustBe } from '@rowmill/core';
 import {
   aCentury,
+  aCurrency,
   aMark,
   anOrder,
   aPercentReading,
   type ColumnSpec,
+  DATE_TYPES,
   type DateOrder,
   type DecimalMark,
+  NUMBER_TYPES,
   type PercentReading,
 } from './declare.ts';
 
@@ -22,6 +25,8 @@ export interface ValueOptions {
   century?: number;
   /** Whether 80% is 0.80 (`'fraction'`) or 80 (`'number'`). By default its record fails. */
   percent?: PercentReading;
+  /** The one sign or code that amounts may have. By default, the one that each column has in its first rows. */
+  currency?: string;
 }
 
 export const VALUE_CHECKS: Record<keyof ValueOptions, Check<unknown>> = {
@@ -33,6 +38,7 @@ export const VALUE_CHECKS: Record<keyof ValueOptions, Check<unknown>> = {
   dateOrder: anOrder,
   century: aCentury,
   percent: aPercentReading,
+  currency: aCurrency,
 };
 
 /** The value options that are set among these. */
@@ -44,9 +50,12 @@ export function valueOptions(options: ValueOptions): ValueOptions {
 
 /** Fills in what a column does not declare from the options of its file. */
 export function withValueOptions<Spec extends ColumnSpec>(column: Spec, options: ValueOptions): Spec {
-  const { nulls, decimalMark: mark, dateOrder: order, century, percent } = options;
-  const isNumber = column.type === 'integer' || column.type === 'decimal';
-  const isDate = column.type === 'date' || column.type === 'timestamp';
-  const given = { nulls, ...(isNumber && { mark, percent }), ...(isDate && { order, century }) };
-  return { ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)), ...column };
+  const { nulls, decimalMark: mark, dateOrder: order, century, percent, currency } = options;
+  const given = {
+    nulls,
+    ...(NUMBER_TYPES.includes(column.type) && { mark, percent, currency }),
+    ...(DATE_TYPES.includes(column.type) && { order, century }),
+  };
+  const filled = Object.entries(given).filter(([key, value]) => value && !column[key as keyof ColumnSpec]);
+  return { ...column, ...Object.fromEntries(filled) };
 }

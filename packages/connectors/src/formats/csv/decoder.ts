@@ -1,4 +1,4 @@
-import type { Decoder, ErrorSummary } from '@rowmill/core';
+import type { Decoder, ErrorSummary, Slice } from '@rowmill/core';
 import { textOf } from '../input/text.ts';
 import type { TableLayout } from '../table/layout.ts';
 import { tableReader } from '../table/reader.ts';
@@ -46,4 +46,15 @@ export function csvDecoder(layout: CsvLayout): Decoder {
     input: (raw) => table.input(splitRow(raw as string, dialect)),
     ...idReader(layout, (raw) => splitRow(raw as string, dialect)),
   };
+}
+
+/** The cells of the records in each slice. */
+export async function* rowsOf(slices: AsyncIterable<Slice>, dialect: Dialect) {
+  for await (const { bytes, line } of slices) {
+    const page: { cells: string[]; line: number }[] = [];
+    for (const rows = new RowReader(textOf(bytes), dialect, line); rows.nextRecord(); ) {
+      page.push({ cells: [...rows.cells], line: rows.line });
+    }
+    yield page;
+  }
 }

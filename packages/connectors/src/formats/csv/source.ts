@@ -8,8 +8,9 @@ import { readUtf8 } from '../input/text.ts';
 import { LIMITS, megabytes } from '../limits.ts';
 import { refuser } from '../problems.ts';
 import { logTitles, SAMPLE_ROWS, settleTable, type TableOptions } from '../table/settle.ts';
+import { settleColumns } from '../table/settle-columns.ts';
 import { type TableSourceOptions, tableSource } from '../table/source.ts';
-import type { CsvLayout } from './decoder.ts';
+import { type CsvLayout, rowsOf } from './decoder.ts';
 import { findDialect, rejectsDialect, sampleRows } from './dialect.ts';
 import { withoutFooter } from './footer.ts';
 import { CsvScanner } from './scanner.ts';
@@ -55,13 +56,14 @@ export async function loadCsv(context: LoadContext, declared: CsvSettings): Prom
       throw refuse(`no row ends in its first ${megabytes(LIMITS.recordBytes)}, which is the limit for one record.`);
     }
 
-    const { table, firstLine, titles } = settleTable(rows, settings, refuse);
+    const { table, firstLine, titles, data } = settleTable(rows, settings, refuse);
     logTitles(context, titles);
     const layout: CsvLayout = { format: 'csv', ...dialect, ...table };
-    const slices = cutSlices(whole ? [bytes] : read(), new CsvScanner(dialect, firstLine, refuse), context.limits);
-    return {
-      layout,
-      slices: settings.skipFooterRows ? withoutFooter(slices, dialect, settings.skipFooterRows) : slices,
+    const cut = () => {
+      const slices = cutSlices(whole ? [bytes] : read(), new CsvScanner(dialect, firstLine, refuse), context.limits);
+      return settings.skipFooterRows ? withoutFooter(slices, dialect, settings.skipFooterRows) : slices;
     };
+    const records = { first: data, all: () => rowsOf(cut(), dialect) };
+    return { layout: await settleColumns(layout, records, settings, refuse), slices: cut() };
   }
 }

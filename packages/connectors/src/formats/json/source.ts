@@ -1,8 +1,17 @@
-import { type AnyRow, type LoadContext, type Loading, mustBe, readOptions, type Source } from '@rowmill/core';
+import {
+  type AnyRow,
+  type LoadContext,
+  type Loading,
+  mustBe,
+  readOptions,
+  type Source,
+  type SubmittedInput,
+} from '@rowmill/core';
 import { isText } from '../../arguments.ts';
-import { requireInput } from '../input/bytes.ts';
+import { readHead, requireInput } from '../input/bytes.ts';
 import { cutSlices } from '../input/cut.ts';
 import { readUtf8 } from '../input/text.ts';
+import { LIMITS } from '../limits.ts';
 import { refuser } from '../problems.ts';
 import { lineScanner } from './line-scanner.ts';
 import { ListScanner } from './list-scanner.ts';
@@ -20,6 +29,7 @@ export function json<Payload = AnyRow>(options: JsonOptions = {}): Source<Payloa
 
 async function loadJson(context: LoadContext, path: string | undefined): Promise<Loading> {
   const input = requireInput(context, 'JSON');
+  if (path === undefined && (await isJsonLines(input))) return loadJsonLines(context);
   const scanner = new ListScanner(path, refuser(input));
   async function* slices() {
     yield* cutSlices(readUtf8(input), scanner, context.limits);
@@ -28,15 +38,28 @@ async function loadJson(context: LoadContext, path: string | undefined): Promise
   return { layout: { format: 'json' }, slices: slices() };
 }
 
+const FIRST_LOOK_BYTES = 64 * 1024;
+
+/** Whether an object fills the first line and another starts the next, which no JSON document has. */
+async function isJsonLines(input: SubmittedInput): Promise<boolean> {
+  for (const size of [FIRST_LOOK_BYTES, LIMITS.recordBytes]) {
+    const { head, whole } = await readHead(readUtf8(input), size);
+    const text = head.toString('latin1').trimStart();
+    const lineEnd = text.search(/[\r\n]/);
+    const next = lineEnd < 0 ? undefined : text.slice(lineEnd).trimStart()[0];
+    if (!text.startsWith('{')) return false;
+    if (next || whole) return next === '{' && text.slice(0, lineEnd).trimEnd().endsWith('}');
+  }
+  return false;
+}
+
 /** Reads JSON Lines from the submitted input, gzipped or not. A line that is not JSON fails alone. */
 export function jsonl<Payload = AnyRow>(): Source<Payload> {
-  return {
-    kind: 'source',
-    reads: 'input',
-    async load(context) {
-      const input = requireInput(context, 'JSON Lines');
-      const slices = cutSlices(readUtf8(input), lineScanner(refuser(input)), context.limits);
-      return { layout: { format: 'jsonl' }, slices };
-    },
-  };
+  return { kind: 'source', reads: 'input', load: loadJsonLines };
+}
+
+async function loadJsonLines(context: LoadContext): Promise<Loading> {
+  const input = requireInput(context, 'JSON Lines');
+  const slices = cutSlices(readUtf8(input), lineScanner(refuser(input)), context.limits);
+  return { layout: { format: 'jsonl' }, slices };
 }

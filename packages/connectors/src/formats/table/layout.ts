@@ -1,8 +1,8 @@
 import type { Layout } from '@rowmill/core';
-import type { ColumnSpec } from '../columns/declare.ts';
+import type { CellRules } from '../columns/declare.ts';
 
 /** A declared column as found in one file. Its `mark` or `order` is the settled one. */
-export interface BoundColumn extends ColumnSpec {
+export interface BoundColumn extends CellRules {
   /** The payload's key. */
   name: string;
   /** Its place in `names`. */
@@ -21,6 +21,8 @@ export interface TableLayout extends Layout {
   /** In place of `rejects` in a layout that 0.1 stored: where its three `_rowmill_` columns start. */
   rejectsAt?: number;
   columns?: BoundColumn[];
+  /** In a table without declared columns: the texts that are null. */
+  nulls?: readonly string[];
 }
 
 export type Table = Omit<TableLayout, 'format'>;

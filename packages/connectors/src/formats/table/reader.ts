@@ -1,6 +1,7 @@
 import type { ErrorSummary } from '@rowmill/core';
-import { cellReader, explainMisfit } from '../columns/cells.ts';
+import { cellReader, nullReader } from '../columns/cells.ts';
 import type { Row } from '../columns/declare.ts';
+import { explainMisfit } from '../columns/misfit.ts';
 import { LIMITS } from '../limits.ts';
 import { unreadable } from '../problems.ts';
 import { compileBuilder } from './builder.ts';
@@ -16,9 +17,11 @@ export function fitsWidth({ names: { length }, spare = 0 }: Table, cells: Cells)
 
 /** Turns rows of cells into records. */
 export function tableReader(layout: TableLayout) {
-  const { names, columns } = layout;
-  const asWritten = compileBuilder(names.map((name, at) => ({ name, at }))) as (cells: Cells) => Row;
-  const build = columns ? compileBuilder(columns, columns.map(cellReader)) : asWritten;
+  const { names, columns, nulls } = layout;
+  const fields = names.map((name, at) => ({ name, at }));
+  const asWritten = compileBuilder(fields) as (cells: Cells) => Row;
+  const readers = columns?.map(cellReader) ?? (nulls && Array(fields.length).fill(nullReader(nulls)));
+  const build = readers ? compileBuilder(columns ?? fields, readers) : asWritten;
   const isRejects = holdsRejects(layout);
   const shortAdvice =
     layout.rejects?.error === undefined
@@ -37,7 +40,7 @@ export function tableReader(layout: TableLayout) {
       const [type, count] = marker === MISSING ? ['SHORT_ROW', 'few'] : ['LONG_ROW', 'many'];
       return unreadable(type, `the row had too ${count} fields. ${MARKER_ADVICE[marker]}`, line);
     }
-    if (column) return unreadable(...explainMisfit(column, cells[column.at] as string), line);
+    if (column) return unreadable(...explainMisfit(column, cells[column.at] as string, layout), line);
     const count = cells.length > LIMITS.columns ? `over ${LIMITS.columns}` : cells.length;
     const problem = `the row has ${count} field${cells.length === 1 ? '' : 's'}, but the table has ${names.length}.`;
     return cells.length < names.length

@@ -15,12 +15,18 @@ export function relayoutTable(
   options: ValueOptions = {},
 ): Layout {
   if (!isTable(layout)) return layout;
-  const { columns: earlier = [], ...table } = layout;
+  const { columns: earlier = [], ...table } = { ...layout, nulls: options.nulls };
   if (!wanted || table.names.length === 0) return table;
   const refuse = refuser({ name: 'The failed records', door: layout.door });
   const sample = raws.map(cellsReader(layout)).filter((cells) => fitsWidth(table, cells));
   const bound = wanted.bind(table.names, refuse).map((column) => withValueOptions(column, options));
-  const columns = resettleReadings(bound, sample, refuse, earlier);
+  const columns = resettleReadings(
+    bound,
+    sample.map((cells) => ({ cells })),
+    table,
+    refuse,
+    earlier,
+  );
   const rebound: TableLayout = { ...table, columns };
   return rebound;
 }

@@ -1,6 +1,5 @@
 import type { LoadContext } from '@rowmill/core';
-import { type ValueOptions, withValueOptions } from '../columns/options.ts';
-import { readingIn, settleReadings } from '../columns/readings.ts';
+import type { ValueOptions } from '../columns/options.ts';
 import { ENCODING_REMEDY } from '../input/text.ts';
 import { LIMITS, TOO_MANY_COLUMNS } from '../limits.ts';
 import type { Refuse } from '../problems.ts';
@@ -8,7 +7,6 @@ import { originalText } from '../spreadsheet-text.ts';
 import type { Wanted } from './bind.ts';
 import { findHeader, HEADER_SEARCH_ROWS, nameColumns, type SampleRow } from './header.ts';
 import { extent, type Table } from './layout.ts';
-import { fitsWidth } from './reader.ts';
 import { findRejectColumns, ownCells } from './rejects.ts';
 
 const EVIDENCE_ROWS = 1000;
@@ -25,24 +23,25 @@ export interface TableOptions extends ValueOptions {
   skipRows?: number;
 }
 
-export interface SettledTable {
+export interface SettledTable<Row> {
   table: Table;
   /** Rows that start on this line or later are records. */
   firstLine: number;
   titles: SampleRow[];
+  /** The first records. */
+  data: Row[];
 }
 
-/** Works out a table's layout from its first rows. `evidence` gives the cells of a row that were typed as text. */
+/** Works out a table's layout from its first rows. `settleColumns` then finishes its columns. */
 export function settleTable<Row extends SampleRow>(
   rows: readonly Row[],
   options: TableOptions,
   refuse: Refuse,
-  evidence = (row: Row) => row.cells,
-): SettledTable {
+): SettledTable<Row> {
   const hasHeader = options.header === undefined;
   const at = hasHeader ? findHeader(rows, options) : 0;
   const top = rows[at];
-  if (!top) return { table: { rules: 2, names: [] }, firstLine: Number.POSITIVE_INFINITY, titles: [] };
+  if (!top) return { table: { rules: 2, names: [] }, firstLine: Number.POSITIVE_INFINITY, titles: [], data: [] };
   const data = rows.slice(hasHeader ? at + 1 : 0).slice(0, EVIDENCE_ROWS);
   const header = hasHeader ? top.cells : options.header || Array<string>(usualWidth(data)).fill('');
   if (header.length > LIMITS.columns) throw refuse(TOO_MANY_COLUMNS, top.line);
@@ -63,19 +62,8 @@ export function settleTable<Row extends SampleRow>(
   );
   if (spare > table.names.length) table.spare = spare - table.names.length;
 
-  if (options.wanted) {
-    const columns = options.wanted.bind(table.names, (problem) => refuse(problem, top.line));
-    const whole = data.filter((row) => fitsWidth(table, ownCells(table, row.cells)));
-    const sample = whole.map((row) => ({ line: row.line, cells: ownCells(table, evidence(row)) }));
-    const noted = readingIn(data.map((row) => row.cells[rejects?.error ?? -1] ?? ''));
-    table.columns = settleReadings(
-      columns.map((column) => withValueOptions(column, options)),
-      sample,
-      refuse,
-      noted,
-    );
-  }
-  return { table, firstLine: hasHeader ? top.line + 1 : top.line, titles: rows.slice(0, at) };
+  if (options.wanted) table.columns = options.wanted.bind(table.names, (problem) => refuse(problem, top.line));
+  return { table, firstLine: hasHeader ? top.line + 1 : top.line, titles: rows.slice(0, at), data };
 }
 
 /** Says what was decided without being asked. */

@@ -1,45 +1,42 @@
-/** What a cell's format says its number means. A count is that of the digits to pad to, as in `00000`. */
-export type NumberStyle = 'plain' | 'date' | 'datetime' | 'time' | number;
-
-/** The built-in formats of ECMA-376, part 1, 18.8.30, with those of East Asia and Thailand. */
-const BUILT_IN: [NumberStyle, from: number, to: number][] = [
-  ['date', 14, 17],
-  ['time', 18, 21],
-  ['datetime', 22, 22],
-  ['date', 27, 31],
-  ['time', 32, 35],
-  ['date', 36, 36],
-  ['time', 45, 47],
-  ['date', 50, 58],
-  ['date', 71, 74],
-];
-
-export function numberStyle(id: number, code: string | undefined): NumberStyle {
-  if (code === undefined) return BUILT_IN.find(([, from, to]) => id >= from && id <= to)?.[0] ?? 'plain';
-  if (/^0{2,30}$/.test(code)) return code.length;
-  // Quoted text, escaped characters, padding, colours and locales hold letters that mean nothing.
-  const letters = code.slice(0, 255).replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|am\/pm|general/gi, '');
-  if (/[hs]|\[m/i.test(letters)) return /[dy]/i.test(letters) ? 'datetime' : 'time';
-  return /[dmy]/i.test(letters) ? 'date' : 'plain';
-}
+import type { SheetCell } from './decoder.ts';
+import { type NumberStyle, showId } from './styles.ts';
 
 /** Excel shows and means this many digits. Any more in a fraction are left over from binary arithmetic. */
 const EXCEL_DIGITS = 15;
 const DAY = 86_400_000;
 const LAST_DAY = Date.UTC(9999, 11, 31);
+/** A number that is shown as a time of day is a sum of hours up to here, and from here on a moment with its date. */
+const MAX_SUMMED_DAYS = 366;
 
 /** A numeric cell: a number, or text for dates (ISO), times, and ids that a number would change. */
-export function readNumber(written: string, style: NumberStyle, from1904: boolean): string | number {
+export function readNumber(written: string, style: NumberStyle, from1904: boolean): SheetCell {
   const value = Number(written);
   if (written === '' || !Number.isFinite(value)) return written;
-  if (typeof style === 'number') {
-    if (/^\d+$/.test(written)) return written.padStart(style, '0');
-  } else if (style !== 'plain' && value >= 0) {
-    const moment = style === 'time' ? duration(value) : instant(value, style, from1904);
-    if (moment) return moment;
+  const isLong = written.length > EXCEL_DIGITS;
+  const number = !isLong ? value : /^-?\d+$/.test(written) ? written : Number(value.toPrecision(EXCEL_DIGITS));
+  if (style === 'plain') return number;
+  if (style === 'percent') return typeof number === 'number' ? { number, isPercent: true } : number;
+  if (value < 0) return number;
+  if (Array.isArray(style)) {
+    const shown = /^\d+$/.test(String(number)) ? showId(String(number), style) : undefined;
+    return shown === undefined ? number : /^\d+$/.test(shown) ? shown : { number, shown };
   }
-  if (written.length <= EXCEL_DIGITS) return value;
-  return /^-?\d+$/.test(written) ? written : Number(value.toPrecision(EXCEL_DIGITS));
+  if (style === 'duration' || (style === 'clock' && value < MAX_SUMMED_DAYS)) return duration(value) ?? number;
+  // Excel counts a 29 February 1900 that never was.
+  const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, value < 61 ? 31 : 30);
+  return instant(epoch + Math.round(value * DAY), style) ?? number;
+}
+
+const ISO_CELL = /^(\d{4}-\d\d-\d\d)?T?(\d\d:\d\d:\d\d)(\.\d+)?(Z|[+-]\d\d:\d\d)?$/;
+
+/** A date cell of a strict workbook. It is ISO text, but has the same leftovers of binary arithmetic as a number. */
+export function readIsoDate(written: string, style: NumberStyle): string {
+  const [, day, time, fraction = 0, zone = ''] = ISO_CELL.exec(written) ?? [];
+  const millis = Date.parse(`${day ?? '1970-01-01'}T${time}Z`) + Math.round(Number(fraction) * 1000);
+  if (Number.isNaN(millis)) return written;
+  const iso = instant(millis, day ? style : 'clock') ?? written;
+  const isTimeOnly = !day || (style === 'clock' && day.startsWith('1899-12-3'));
+  return isTimeOnly ? iso.slice(11) : iso + (iso.includes('T') ? zone : '');
 }
 
 function duration(days: number): string | undefined {
@@ -49,10 +46,7 @@ function duration(days: number): string | undefined {
   return hours + new Date(millis).toISOString().slice(13, -1).replace('.000', '');
 }
 
-function instant(days: number, style: 'date' | 'datetime', from1904: boolean): string | undefined {
-  // Excel counts a 29 February 1900 that never was.
-  const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, days < 61 ? 31 : 30);
-  const millis = epoch + Math.round(days * DAY);
+function instant(millis: number, style: NumberStyle): string | undefined {
   if (millis >= LAST_DAY + DAY) return undefined;
   const iso = new Date(millis).toISOString().slice(0, -1).replace('.000', '');
   return style === 'date' ? iso.replace(/T00:00:00$/, '') : iso;

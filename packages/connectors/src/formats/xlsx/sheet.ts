@@ -2,8 +2,9 @@ import { LIMITS, RECORD_TOO_LARGE, TOO_MANY_COLUMNS } from '../limits.ts';
 import type { Refuse } from '../problems.ts';
 import { isBlank } from '../table/layout.ts';
 import { type Attributes, localName, type XmlReader } from '../xml/parse.ts';
-import type { SheetRow } from './decoder.ts';
-import { readNumber } from './numbers.ts';
+import type { SheetCell, SheetRow } from './decoder.ts';
+import type { FormulaCheck } from './formulas.ts';
+import { readIsoDate, readNumber } from './numbers.ts';
 import { textCollector, type Workbook } from './workbook.ts';
 
 export interface NumberedRow {
@@ -11,36 +12,47 @@ export interface NumberedRow {
   line: number;
 }
 
+const MAX_ERROR_LENGTH = 100;
+
 /** Finds a sheet's rows that are not blank. Each ends with its last cell that has a value. */
-export function sheetReader(workbook: Workbook, refuse: Refuse): XmlReader<NumberedRow> {
+export function sheetReader(workbook: Workbook, refuse: Refuse, formulas?: FormulaCheck): XmlReader<NumberedRow> {
   const collector = textCollector();
   const found: NumberedRow[] = [];
   let row: SheetRow = [];
   let cell: Attributes = {};
   let [line, column, characters, isFormula] = [0, 0, 0, false];
+  /** The cell's `<v>` and `<is>`. Some programs write both. */
+  let stored: string | undefined;
+  let inline: string | undefined;
 
-  function cellValue(written: string): string | number {
+  function cellValue(): SheetCell {
+    if (inline !== undefined && (cell.t === 'inlineStr' || !stored)) return inline;
+    if (!stored) return '';
+    const style = workbook.styles[Number(cell.s ?? 0)] ?? 'plain';
     switch (cell.t) {
       case 's': {
-        const text = written === '' ? '' : workbook.sharedText(Number.parseInt(written, 10));
+        const text = workbook.sharedText(Number.parseInt(stored, 10));
         if (text === undefined) throw refuse('the workbook is damaged (a text is missing). Save it again.', line);
         return text;
       }
       case 'b':
-        return written && (written === '1' || written === 'true' ? 'TRUE' : 'FALSE');
+        return /1|true/i.test(stored) ? 'TRUE' : 'FALSE';
+      case 'e':
+        return { error: stored.trim().slice(0, MAX_ERROR_LENGTH) };
+      case 'd':
+        return readIsoDate(stored.trim(), style);
       case 'n':
       case undefined:
-        if (isFormula && written === '') {
-          throw refuse('a formula here has no stored result. Open the workbook in a spreadsheet and save it.', line);
-        }
-        return readNumber(written.trim(), workbook.styles[Number(cell.s ?? 0)] ?? 'plain', workbook.from1904);
+        return readNumber(stored.trim(), style, workbook.from1904);
       default:
-        return written;
+        return stored;
     }
   }
 
   function closeCell(): void {
-    const value = cellValue(collector.take());
+    // Text is the only result that can be empty.
+    if (isFormula) formulas?.see(inline ?? (stored || cell.t === 'str' ? stored : undefined), column, line);
+    const value = cellValue();
     if (value === '') return;
     characters += typeof value === 'string' ? value.length : 0;
     if (characters > LIMITS.recordBytes) throw refuse(RECORD_TOO_LARGE, line);
@@ -58,6 +70,7 @@ export function sheetReader(workbook: Workbook, refuse: Refuse): XmlReader<Numbe
         cell = attributes;
         column = columnNumber(attributes.r ?? '') || column + 1;
         isFormula = false;
+        stored = inline = undefined;
       } else if (name === 'f') isFormula = true;
       else if (name === 'row') [row, line, column, characters] = [[], Number(attributes.r) || line + 1, 0, 0];
     },
@@ -65,7 +78,10 @@ export function sheetReader(workbook: Workbook, refuse: Refuse): XmlReader<Numbe
     close(written) {
       const name = localName(written);
       collector.close(name);
-      if (name === 'c') closeCell();
+      if (name === 'v') stored = collector.take();
+      else if (name === 'is') inline = collector.take();
+      else if (name === 'c') closeCell();
+      else if (name === 'sheetData') formulas?.finish();
       else if (name === 'row' && !row.every((value) => typeof value === 'string' && isBlank(value))) {
         found.push({ value: row, line });
         row = [];

@@ -10,9 +10,11 @@ import { type Refuse, refuser } from '../problems.ts';
 import { sliceParsed } from '../records.ts';
 import { PREFIX } from '../table/rejects.ts';
 import { logChoice, logTitles, SAMPLE_CELLS, SAMPLE_ROWS, settleTable, type TableOptions } from '../table/settle.ts';
+import { settleColumns } from '../table/settle-columns.ts';
 import { type TableSourceOptions, tableSource } from '../table/source.ts';
 import { openArchive } from './archive.ts';
 import { cellText, type XlsxLayout } from './decoder.ts';
+import { formulaCheck } from './formulas.ts';
 import { findSheet, isRejectsSheet, namedSheet } from './pick-sheet.ts';
 import { type NumberedRow, sheetReader } from './sheet.ts';
 import { readWorkbook, type Sheet } from './workbook.ts';
@@ -47,9 +49,17 @@ export async function loadXlsx(context: LoadContext, declared: XlsxSettings): Pr
   });
   try {
     const first = await firstRows(pages);
-    const { table, firstLine, titles } = settleTable(sampleOf(first), settings, refuse, (row) => row.typed);
+    const { table, firstLine, titles, data } = settleTable(sampleOf(first), settings, refuse);
     logTitles(context, titles);
-    const layout: XlsxLayout = { format: 'xlsx', ...table };
+    const width = data[0]?.cells.length ?? 0;
+    async function* all() {
+      const again = readSheet({}, input, declared, refuse, () => {});
+      for await (const page of withoutFooter([], again, settings.skipFooterRows ?? 0)) {
+        yield page.map((row) => typedText(row, width));
+      }
+    }
+    const rows = { first: data.map((row) => typedText(row, width)), all };
+    const layout = await settleColumns<XlsxLayout>({ format: 'xlsx', ...table }, rows, settings, refuse);
     const records = first.filter(({ line }) => line >= firstLine);
     return { layout, slices: sliceParsed(withoutFooter(records, pages, settings.skipFooterRows ?? 0), context.limits) };
   } catch (error) {
@@ -71,7 +81,7 @@ async function isCsvInstead(input: SubmittedInput, refuse: Refuse): Promise<bool
 }
 
 async function* readSheet(
-  context: LoadContext,
+  context: Partial<LoadContext>,
   input: SubmittedInput,
   declared: XlsxSettings,
   refuse: Refuse,
@@ -95,7 +105,8 @@ async function* readSheet(
     if (settings.sheet === undefined && sheets.length > 1) {
       logChoice(context, { sheet: sheet.name }, `Reading one of the workbook's ${sheets.length} sheets`);
     }
-    for await (const page of pagesOf(sheet)) {
+    const formulas = formulaCheck(workbook.wantsCalculation, refuse);
+    for await (const page of archive.read(sheet.path, sheetReader(workbook, refuse, formulas))) {
       yield page.filter(({ line }) => line > (settings.skipRows ?? 0));
     }
   } finally {
@@ -114,14 +125,18 @@ async function firstRows(pages: AsyncIterator<NumberedRow[]>): Promise<NumberedR
   return rows;
 }
 
-/** The rows as a CSV file would have them, all of one width. `typed` leaves out the cells that are numbers. */
+/** The rows as a CSV file would have them, all of one width. */
 function sampleOf(rows: NumberedRow[]) {
   const width = Math.max(...rows.map(({ value }) => value.length), 1);
   return rows.slice(0, Math.min(SAMPLE_ROWS, SAMPLE_CELLS / width)).map(({ value, line }, at) => {
     const cells = Array.from({ length: width }, (_, column) => value[column] ?? '');
-    const typed = cells.map((cell) => (typeof cell === 'string' ? cell : ''));
-    return { cells: cells.map(cellText), typed, line, afterBlank: line > (rows[at - 1]?.line ?? 0) + 1 };
+    return { cells: cells.map(cellText), value, line, afterBlank: line > (rows[at - 1]?.line ?? 0) + 1 };
   });
+}
+
+/** Only cells that were typed as text can show a decimal mark or a date order. */
+function typedText({ value, line }: NumberedRow, width: number) {
+  return { line, cells: Array.from({ length: width }, (_, at) => (typeof value[at] === 'string' ? value[at] : '')) };
 }
 
 async function* withoutFooter(first: NumberedRow[], pages: AsyncGenerator<NumberedRow[]>, rows: number) {

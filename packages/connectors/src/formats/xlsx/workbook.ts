@@ -3,7 +3,7 @@ import { LIMITS, megabytes } from '../limits.ts';
 import type { Refuse } from '../problems.ts';
 import { type Attributes, localName, type XmlReader } from '../xml/parse.ts';
 import type { Archive } from './archive.ts';
-import { type NumberStyle, numberStyle } from './numbers.ts';
+import { type NumberStyle, numberStyle } from './styles.ts';
 
 export interface Sheet {
   name: string;
@@ -16,6 +16,8 @@ export interface Workbook {
   sheets: Sheet[];
   /** Dates count from 1904, as they did in Excel for the Mac. */
   from1904: boolean;
+  /** The program that wrote it asks for every formula to be calculated when it is opened. */
+  wantsCalculation: boolean;
   styles: NumberStyle[];
   sharedText(index: number): string | undefined;
 }
@@ -28,15 +30,17 @@ export async function readWorkbook(archive: Archive, refuse: Refuse): Promise<Wo
   }
   const pathOf = (type: string) => parts.find((part) => part.type === type && archive.has(part.path))?.path;
 
-  const elements = await listElements(archive, book, ['sheets/sheet', 'workbook/workbookPr']);
+  const elements = await listElements(archive, book, ['sheets/sheet', 'workbook/workbookPr', 'workbook/calcPr']);
   const sheets = elements.flatMap(({ attributes }) => {
     const id = Object.entries(attributes).find(([name]) => name.endsWith(':id'))?.[1];
     const path = parts.find((part) => part.id === id && part.type === 'worksheet')?.path;
-    return path ? [{ name: attributes.name ?? '', path, hidden: (attributes.state ?? 'visible') !== 'visible' }] : [];
+    return path ? [{ name: attributes.name ?? '', path, hidden: /hidden/i.test(attributes.state ?? '') }] : [];
   });
+  const isSet = (flag: string) => elements.some(({ attributes }) => /^(?:1|true)$/i.test(attributes[flag] ?? ''));
   return {
     sheets,
-    from1904: elements.some(({ attributes }) => attributes.date1904 === '1' || attributes.date1904 === 'true'),
+    from1904: isSet('date1904'),
+    wantsCalculation: isSet('fullCalcOnLoad'),
     styles: await readStyles(archive, pathOf('styles')),
     sharedText: await readSharedTexts(archive, pathOf('sharedStrings'), refuse),
   };

@@ -15,7 +15,7 @@ import { LIMITS, RECORD_TOO_LARGE, TOO_MANY_PARTS } from '../limits.ts';
 import { type Refuse, refuser } from '../problems.ts';
 import { RECORDS_LAYOUT, sliceParsed } from '../records.ts';
 import { localName, parseXml, type XmlReader } from './parse.ts';
-import { addField, closeElement, type Element, openElement } from './value.ts';
+import { addField, addText, closeElement, type Element, openElement } from './value.ts';
 
 export interface XmlOptions {
   /** The name of the elements that are records, at any depth. By default they are the root's children. */
@@ -88,7 +88,7 @@ function recordReader({ element, lists = [] }: XmlOptions, refuse: Refuse) {
     },
     text(text) {
       const inner = open.at(-1);
-      if (inner) inner.text += text;
+      if (inner) addText(inner, text);
       else if (text.trim() !== '') Object.assign(outside, { hasData: true, justOpened: false });
     },
     close(name, { position }) {
@@ -101,8 +101,10 @@ function recordReader({ element, lists = [] }: XmlOptions, refuse: Refuse) {
       }
       if (position - record.position > LIMITS.recordBytes) throw refuse(RECORD_TOO_LARGE, record.line);
       const parent = open.at(-1);
-      if (parent) addField(parent, '', name, closeElement(closed), alwaysLists.has(localName(name)));
-      else reader.found.push({ value: closeElement(closed), line: record.line });
+      if (parent) {
+        parent.text += closed.text;
+        addField(parent, '', name, closeElement(closed), alwaysLists.has(localName(name)));
+      } else reader.found.push({ value: closeElement(closed), line: record.line });
     },
   };
 

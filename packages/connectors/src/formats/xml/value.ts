@@ -5,12 +5,15 @@ export interface Element {
   fields: Record<string, unknown> | undefined;
   /** For the keys that lost a namespace prefix: the name as it was written. */
   prefixed: Map<string, string> | undefined;
+  /** All the text in it, its children's too. */
   text: string;
+  /** Whether any of that, other than spaces, is outside its children. */
+  hasOwnText: boolean;
   nil: boolean;
 }
 
 export function openElement(attributes: Attributes): Element {
-  const element: Element = { fields: undefined, prefixed: undefined, text: '', nil: false };
+  const element: Element = { fields: undefined, prefixed: undefined, text: '', hasOwnText: false, nil: false };
   for (const name in attributes) {
     const value = attributes[name];
     if (name === 'xmlns' || name.startsWith('xmlns:')) continue;
@@ -18,6 +21,11 @@ export function openElement(attributes: Attributes): Element {
     else addField(element, '@', name, value, false);
   }
   return element;
+}
+
+export function addText(element: Element, text: string): void {
+  element.text += text;
+  element.hasOwnText ||= text.trim() !== '';
 }
 
 /** Adds an attribute (`sign` is `@`) or a child. A child that repeats, or is `alwaysList`, makes a list. */
@@ -43,8 +51,8 @@ function keyFor(element: Element, local: string, written: string): string {
   return local;
 }
 
-export function closeElement({ fields, text, nil }: Element): unknown {
+export function closeElement({ fields, text, hasOwnText, nil }: Element): unknown {
   if (!fields) return nil ? null : text;
-  if (text.trim() !== '') fields['#text'] = text;
+  if (hasOwnText) fields['#text'] = text;
   return fields;
 }

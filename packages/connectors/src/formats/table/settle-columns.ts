@@ -1,0 +1,37 @@
+import type { Sample } from '../columns/evidence.ts';
+import { type ValueOptions, withValueOptions } from '../columns/options.ts';
+import { readingIn } from '../columns/reading-notes.ts';
+import { settleReadings } from '../columns/readings.ts';
+import type { Refuse } from '../problems.ts';
+import type { TableLayout } from './layout.ts';
+import { fitsWidth } from './reader.ts';
+import { ownCells } from './rejects.ts';
+
+type Row = Required<Sample>;
+
+/**
+ * Gives the layout with its columns told how the file writes values. `first` are its first records, and `all` reads
+ * every record again, in pages, which is needed only if the first leave a question open.
+ */
+export async function settleColumns<L extends TableLayout & { delimiter?: string }>(
+  layout: L,
+  rows: { first: readonly Row[]; all(): AsyncIterable<Row[]> },
+  options: ValueOptions,
+  refuse: Refuse,
+): Promise<L> {
+  if (!layout.columns) return options.nulls ? { ...layout, nulls: options.nulls } : layout;
+  const whole = (page: readonly Row[]) =>
+    page
+      .map(({ line, cells }) => ({ line, cells: ownCells(layout, cells) }))
+      .filter(({ cells }) => fitsWidth(layout, cells));
+  async function* later() {
+    const lastSeen = rows.first.at(-1)?.line ?? 0;
+    for await (const page of rows.all()) yield whole(page.filter(({ line }) => line > lastSeen));
+  }
+  const noted = readingIn(rows.first.map(({ cells }) => cells[layout.rejects?.error ?? -1] ?? ''));
+  const columns = layout.columns.map((column) => withValueOptions(column, options));
+  return {
+    ...layout,
+    columns: await settleReadings(columns, { first: whole(rows.first), later, noted }, layout, refuse),
+  };
+}
