@@ -1,38 +1,11 @@
-import { job, RecordError, sql } from 'rowmill';
+import { job, sql } from 'rowmill';
 import { describe, expect, test } from 'vitest';
-import { resumeRun, retryRun } from '../../packages/engine/src/index.ts';
-import { readWatermark, setWatermark } from '../../packages/ledger/src/index.ts';
+import { resumeRun, retryRun, setWatermark } from '../../packages/engine/src/index.ts';
 import { startRowmill } from '../support/rowmill.ts';
 import { createDatabase } from '../support/servers.ts';
+import { startSync } from './sync.ts';
 
 const STAMP = '2020-01-01 12:00:00.123456';
-
-/** A job that reads the table `t`. `read()` runs it and gives the ids that arrived; those in `failing` fail. */
-async function startSync(backend, { type = 'timestamptz', query = 'select * from t', limit = -1, ...options } = {}) {
-  const failing = new Set();
-  let arrived = [];
-  const sync = job('sync', { maxFailedRecords: limit })
-    .from(sql(query, { watermark: 'changed', key: 'id', ...options }))
-    .step('check', (s) =>
-      s.tap(({ payload }) => {
-        if (failing.has(payload.id)) throw new RecordError('NO');
-      }),
-    )
-    .step('note', (s) => s.tap(({ index, payload }) => arrived.push([index, payload.id])));
-  const mill = await startRowmill(backend, [sync]);
-  await mill.exec(`create table t (id int, changed ${type}, shop text default 'a')`);
-  return {
-    ...mill,
-    failing,
-    add: (...rows) => Promise.all(rows.map((row) => mill.sql('insert into t (id, changed) values ($1, $2)', row))),
-    watermark: () => readWatermark(mill.engine.database, 'sync'),
-    async read() {
-      arrived = [];
-      expect((await mill.run('sync')).loadingPhaseException).toBeNull();
-      return arrived.sort(([a], [b]) => a - b).map(([, id]) => id);
-    },
-  };
-}
 
 describe.each(['embedded', 'postgres'])('on %s', (backend) => {
   test('rows that tie with the watermark or are committed late arrive once', async () => {
@@ -126,7 +99,7 @@ test('only rows within the overlap are remembered, however many share a stamp', 
 
 test('a watermark that is set by hand is where the next run starts', async () => {
   const mill = await startSync('postgres');
-  const set = (value) => setWatermark(mill.engine.database, 'sync', value);
+  const set = (value) => setWatermark(mill.engine, 'sync', value);
   await mill.add([1, '2020-01-01 23:59:59'], [2, '2020-01-02']);
   await mill.read();
   await set('2020-01-02');

@@ -60,7 +60,7 @@ export async function startPostgres(settings: Settings = {}, locales: string[] =
     url: (port) => `postgres://postgres:${password}@127.0.0.1:${port}/postgres`,
     directory,
     env: { LOCPATH: directory },
-    ready: /ready to accept connections/,
+    ready: /ready to accept (read-only )?connections/,
     // SIGKILL would leave the sessions' processes running; SIGQUIT ends them all with no checkpoint.
     signals: { stop: 'SIGINT', kill: 'SIGQUIT' },
     user,

@@ -22,7 +22,8 @@ import {
   viewOf,
   type Work,
 } from '@rowmill/engine';
-import { advanceWatermark, deleteTask, deleteWork, endRun } from '@rowmill/ledger';
+import { deleteTask, deleteWork, endRun } from '@rowmill/ledger';
+import { updateWatermark } from './watermark.ts';
 
 /** Publishes what the run staged, runs On Complete and ends the run, all in one transaction. */
 export async function completeRun(work: Work): Promise<void> {
@@ -42,12 +43,8 @@ export async function completeRun(work: Work): Promise<void> {
     }
   }
 
-  if (hasSucceeded(ending)) {
-    await part(() => runSinkHooks(work, 'publish', report.steps));
-    if (run.readsQuery && !report.failedOnCompletePhase) {
-      await advanceWatermark(await session.transaction(), job.name, run.id, failedInputs(work));
-    }
-  }
+  if (hasSucceeded(ending)) await part(() => runSinkHooks(work, 'publish', report.steps));
+  if (run.readsQuery && !report.failedOnCompletePhase) await updateWatermark(work, ending);
   if (task.crashes >= MAX_CRASHES) {
     noteException(report, { type: 'WORKER_CRASH', message: `On Complete killed its process ${task.crashes} times.` });
   } else if (job.onComplete) {
@@ -83,8 +80,4 @@ async function callOnComplete(work: Work, report: Report): Promise<void> {
   const scope = (await openStepHost(work)).open(`complete-${run.endings}`);
   const blame = await runInScope(scope, undefined, (context) => job.onComplete?.(report, withFailures(context)));
   if (blame) throw blame.error;
-}
-
-async function* failedInputs({ run, session }: Work): AsyncGenerator<unknown> {
-  for await (const { input } of readFailedRecords(session.outside, run.id)) yield input;
 }

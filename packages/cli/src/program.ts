@@ -144,9 +144,14 @@ export function createProgram(): Command {
     .addOption(shared.timeZone().conflicts('job'))
     .action(goOnWith('retry'));
 
-  verb('watermark <job-name> [value]', "show or set a job's watermark", 'watermark crm-sync 2030-01-01').action(
-    async (job, value, options) => (await import('./verbs/watermark.ts')).watermark(job, value, options),
-  );
+  verb(
+    'watermark <job-name> [value]',
+    "show or set a job's watermark",
+    'watermark crm-sync 2030-01-01',
+    'watermark orders none --param shop=7',
+  )
+    .addOption(shared.param())
+    .action(async (job, value, options) => (await import('./verbs/watermark.ts')).watermark(job, value, options));
 
   program
     .command('work', { hidden: true })

@@ -22,4 +22,5 @@ export * from './time-zones.ts';
 export * from './user-error.ts';
 export * from './values.ts';
 export * from './watermark.ts';
+export * from './watermark-scope.ts';
 export * from './wording.ts';

@@ -1,7 +1,8 @@
 import type { ErrorSummary } from './classify.ts';
 import type { AnyRow, Context, Records } from './context.ts';
 import type { SqlColumn } from './sql-values.ts';
-import type { Watermarks } from './watermark.ts';
+import type { OpenWatermark } from './watermark.ts';
+import type { WatermarkScope } from './watermark-scope.ts';
 
 /**
  * How an input was submitted, which decides what advice its sender can follow. `command` is `run` or `submit`. An input
@@ -39,6 +40,19 @@ export interface Slice {
   count: number;
   /** The line on which the bytes start, for formats that have lines. */
   line?: number;
+  /**
+   * Set when all of its records have failed in an earlier run, with each one's failure if that is known. Such slices
+   * come before all others, and their records do not count against the failure limit.
+   */
+  carried?: (EarlierFailure | undefined)[];
+}
+
+/** The record that a row was when it last failed. */
+export interface EarlierFailure {
+  runId: string;
+  index: number;
+  /** The row's watermark column has another value now. */
+  changed: boolean;
 }
 
 /** A slice ends at the first record boundary at or past `bytes`, and never holds more than `records`. */
@@ -63,7 +77,9 @@ export interface LoadContext {
   limits: SliceLimits;
   /** Slices records that come from code. */
   loadRecords(records: Records): Loading;
-  watermarks: Watermarks;
+  openWatermark(scope: WatermarkScope): Promise<OpenWatermark>;
+  /** The `application_name` of the transaction behind `context.db`. */
+  transactionName: string;
   /** Pages of a query's rows with exact values, from `db` or from the Postgres at `url`. */
   cursor(query: CursorQuery, url?: string): AsyncIterable<AnyRow[]>;
 }

@@ -4,6 +4,9 @@ import { hexText } from './json-text.ts';
 /** The `value` and `since` of a job that has yet to see a value. */
 export const BEGINNING = '-infinity';
 
+/** The `application_name` of a transaction that only reads a source's rows. */
+export const CURSOR_TRANSACTION = 'rowmill cursor';
+
 /** How far a job has read. Values are in the source's own text form, so that nothing is rounded. */
 export interface Watermark {
   /** The column that it was taken from; null when a person set it. */
@@ -12,6 +15,13 @@ export interface Watermark {
   value: string;
   /** Reading starts here. Of the rows from here on, those already read are remembered one by one. */
   since: string;
+  pending: PendingSince | null;
+}
+
+/** Where reading may start once the source's transactions that were open at the time have ended. */
+export interface PendingSince {
+  since: string;
+  transactions: string[];
 }
 
 export interface NextWatermark extends Watermark {
@@ -29,13 +39,21 @@ export interface RowVersion {
   position: string;
 }
 
-/** A job's watermark as one run sees it. Nothing that the run notes takes effect until it has succeeded. */
-export interface Watermarks {
-  current(): Promise<Watermark | undefined>;
-  /** Pages of the keys that failed in the last successful run. */
-  failedKeys(): AsyncIterable<string[]>;
-  /** The places in `rows` of those that a successful run has read, and that did not fail in it. */
-  findRead(rows: readonly RowVersion[]): Promise<Set<number>>;
+/** A row that failed in an earlier run. All but `key` are null where that run did not record them. */
+export interface FailedKey {
+  key: string;
+  position: string | null;
+  runId: string | null;
+  index: number | null;
+}
+
+/** A watermark as one run sees it. Nothing that the run notes takes effect until it ends. */
+export interface OpenWatermark {
+  current: Watermark;
+  /** Pages of the keys that have failed, and have not succeeded since. */
+  failedKeys(): AsyncIterable<FailedKey[]>;
+  /** The places in `rows` of those that an earlier run has processed, or that are among the failed keys. */
+  findKnown(rows: readonly RowVersion[]): Promise<Set<number>>;
   /** Drops what an earlier try at this load noted, and gives the function that notes rows as read. */
   propose(next: NextWatermark): Promise<(rows: readonly RowVersion[]) => Promise<void>>;
 }

@@ -27,6 +27,8 @@ export async function clearLoad(tx: Connection, { job, run, task }: Work): Promi
 export class BlockWriter {
   /** Records so far. */
   total = 0;
+  /** How many of the first records are carried over from an earlier run. */
+  carried = 0;
   readonly tally: Tally;
   readonly #work: Work;
   #blocks: Block[] = [];

@@ -82,9 +82,10 @@ async function load(work: Work): Promise<void> {
   const [, logErrors] = await Promise.all([underLease(deleteTask(tx, task)), writer.finish(tx)]);
   const published = await publishLoad(tx, run.id, {
     total: writer.total,
+    carried: writer.carried,
     layout: JSON.stringify(layout),
     shape: shapeOf(job),
-    failureLimit: failureLimit(job, writer.total),
+    failureLimit: failureLimit(job, writer.total - writer.carried),
     maxConcurrency: job.maxConcurrency ?? null,
     readsQuery: job.source?.reads === 'query' && run.input?.kind !== 'records' && !run.retryOf,
   });

@@ -16,10 +16,11 @@ import {
   UserError,
 } from '@rowmill/core';
 import { homeOf, SLICE_LIMITS, type Work } from '@rowmill/engine';
-import { openPostgres, watermarksFor } from '@rowmill/ledger';
+import { openPostgres } from '@rowmill/ledger';
 import type { BlockWriter } from './block-writer.ts';
 import { FIRST_PLACE, passesFilter } from './filter.ts';
 import { InputReader } from './input-reader.ts';
+import { openWatermark } from './watermark.ts';
 
 /** Cuts the run's input into blocks. It parses them only when it must: to filter, or to honour a small `blockSize`. */
 export async function loadSource(work: Work, context: Context, writer: BlockWriter): Promise<Layout> {
@@ -34,10 +35,12 @@ export async function loadSource(work: Work, context: Context, writer: BlockWrit
   for await (const slice of slices) {
     if (job.filter || slice.count > limits.records) {
       home ??= homeOf(run.id, layout, facts.vars);
+      home.carried = slice.carried ? writer.total + slice.count : writer.carried;
       await addParsed(work, context, writer, { slice, home, size: limits.records });
     } else {
       await writer.add([{ ...sliceBlock(slice, writer.total + 1), inputStart: reader.locate(slice.bytes) }]);
     }
+    if (slice.carried) writer.carried = writer.total;
   }
   return layout;
 }
@@ -60,7 +63,7 @@ async function addParsed(
 }
 
 async function open(work: Work, context: Context, limits: SliceLimits, reader: InputReader): Promise<Loading> {
-  const { job, run, session } = work;
+  const { job, run, task, session } = work;
   // Records that were submitted stand in for any source.
   if (run.input?.kind === 'records') return { layout: RECORDS_LAYOUT, slices: reader.recordSlices() };
 
@@ -80,7 +83,8 @@ async function open(work: Work, context: Context, limits: SliceLimits, reader: I
     input,
     limits,
     loadRecords: (records) => loadRecords(records, limits),
-    watermarks: watermarksFor(session.outside, job.name, run.id),
+    openWatermark: (scope) => openWatermark(work, scope),
+    transactionName: task.lease,
     cursor: (query, url) => cursor(work, { ...query, timeZone: session.timeZone }, url),
   });
 }

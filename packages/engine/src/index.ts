@@ -8,6 +8,7 @@ export * from './runs/submit.ts';
 export * from './runs/view.ts';
 export * from './runs/wait.ts';
 export * from './tickets.ts';
+export * from './watermarks.ts';
 export * from './work/consume.ts';
 export * from './work/host.ts';
 export { Dropped } from './work/leases.ts';

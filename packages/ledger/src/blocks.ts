@@ -77,6 +77,11 @@ export async function selectBlock(db: Connection, id: number): Promise<StoredBlo
   return rows[0] && withBody(db, rows[0]);
 }
 
+export async function selectBlockIds(db: Connection, runId: string): Promise<number[]> {
+  const { rows } = await db.query<{ id: number }>('select id from rowmill.blocks where run_id = $1', [runId]);
+  return rows.map(({ id }) => id);
+}
+
 /** The step's next held blocks that start after the record `after`, lowest first. */
 export async function selectHeldBlocks(
   db: Connection,

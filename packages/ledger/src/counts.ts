@@ -13,6 +13,8 @@ export interface StepWrites {
 export interface Counts {
   successful: number;
   failed: number;
+  /** Those of the failed that were carried over from an earlier run. */
+  carriedFailed: number;
   /** By position. */
   steps: StepCounts[];
   errors: ErrorCount[];
@@ -44,8 +46,8 @@ export async function addCounts(
   const progress = steps.reduce((sum, { accepted, skipped }) => sum + accepted + skipped, 0) / steps.length;
   const adding = tx.query<{ unseen: Pick<ErrorCount, 'step' | 'type'>[] }>(
     `with run as (
-       update rowmill.runs set successful = successful + $2, failed = failed + $3,
-         ending = coalesce(ending, case when failed + $3 > failure_limit then 'stopped' end)
+       update rowmill.runs set successful = successful + $2, failed = failed + $3, carried_failed = carried_failed + $7,
+         ending = coalesce(ending, case when failed + $3 - carried_failed - $7 > failure_limit then 'stopped' end)
        where id = $1 and status in ('loading', 'running', 'paused') returning id
      ), steps as (
        update rowmill.steps s
@@ -66,7 +68,15 @@ export async function addCounts(
      )
      select coalesce((select (select coalesce(json_agg(errors), '[]') from errors where unseen) from run), rowmill.refuse())
        as unseen`,
-    [runId, counts.successful, counts.failed, JSON.stringify(touched), JSON.stringify(counts.errors), progress],
+    [
+      runId,
+      counts.successful,
+      counts.failed,
+      JSON.stringify(touched),
+      JSON.stringify(counts.errors),
+      progress,
+      counts.carriedFailed,
+    ],
   );
   try {
     return (await adding).rows[0]?.unseen;

@@ -18,4 +18,6 @@ export * from './transaction.ts';
 export * from './turns.ts';
 export * from './utc-jobs.ts';
 export * from './watched-files.ts';
+export * from './watermark-endings.ts';
+export * from './watermark-reading.ts';
 export * from './watermarks.ts';

@@ -60,6 +60,7 @@ export async function startTurns(db: Connection, job: string): Promise<Run[]> {
 
 export interface Loaded {
   total: number;
+  carried: number;
   layout: string;
   shape: string;
   failureLimit: number | null;
@@ -69,12 +70,13 @@ export interface Loaded {
 
 /** The one update that makes a load's blocks count. It also gives each step that can hold records its gather task. */
 export function publishLoad(tx: Connection, id: string, loaded: Loaded): Promise<Run | undefined> {
-  const { total, layout, shape, failureLimit, maxConcurrency, readsQuery } = loaded;
+  const { total, layout, shape, failureLimit, maxConcurrency, readsQuery, carried } = loaded;
   return changeStatus(tx, id, 'running', {
     set: `loaded = true, loaded_at = clock_timestamp(), total = $2, layout = $3, shape = $4, failure_limit = $5,
-          max_concurrency = $6, reads_query = $7, ending = case when failed > $5::bigint then 'stopped' end`,
+          max_concurrency = $6, reads_query = $7, carried = $8,
+          ending = case when failed - carried_failed > $5::bigint then 'stopped' end`,
     where: `status = 'loading' and ending is null`,
-    values: [total, layout, shape, failureLimit, maxConcurrency, readsQuery],
+    values: [total, layout, shape, failureLimit, maxConcurrency, readsQuery, carried],
     also: `insert into rowmill.tasks (run_id, kind, step)
            select run_id, 'gather', position from rowmill.steps join changed on run_id = changed.id
            where aggregator = 'stream' or ordered or size is not null`,
@@ -135,7 +137,7 @@ export function markResumed(db: Connection, run: Run, failureLimit?: number | nu
   const limit = 'case when $4 then $5::bigint else failure_limit end';
   return changeStatus(db, run.id, to, {
     set: `reason = null, paused_for_plan = false, ended_at = null, failure_limit = ${limit},
-          ending = case when failed > ${limit} then 'stopped' end`,
+          ending = case when failed - carried_failed > ${limit} then 'stopped' end`,
     where: `status in ('paused', 'stopped') and has_turn = $2 and loaded = $3 and (ending is null or ending = 'stopped')`,
     values: [run.hasTurn, run.loaded, failureLimit !== undefined, failureLimit],
     // An outage gets its full time again.

@@ -30,6 +30,8 @@ export interface Run {
   total: number;
   successful: number;
   failed: number;
+  /** What counts against the limit: the failed records that were not carried over from an earlier run. */
+  newlyFailed: number;
   exceptions: Partial<Record<Phase, ErrorSummary>>;
   createdAt: Date;
   startedAt: Date | null;
@@ -41,6 +43,7 @@ export interface Run {
 export const RUN_COLUMNS = `r.id, r.job, r.status, r.ending, r.endings, r.reason, r.paused_for_plan as "pausedForPlan",
   r.has_turn as "hasTurn", r.input, r.retry_of as "retryOf", r.retry_from as "retryFrom", r.shape,
   r.max_concurrency as "maxConcurrency", r.loaded, r.reads_query as "readsQuery", r.failure_limit as "failureLimit",
+  r.failed - r.carried_failed as "newlyFailed",
   r.total, r.successful, r.failed, r.exceptions, r.created_at as "createdAt", r.started_at as "startedAt",
   r.ended_at as "endedAt",
   coalesce(extract(epoch from coalesce(r.ended_at, clock_timestamp()) - r.started_at) * 1000, 0)::bigint as elapsed`;
@@ -165,10 +168,13 @@ export interface RunData {
   params: Uint8Array;
   vars: Uint8Array | null;
   layout: string | null;
+  carried: number;
 }
 
 export async function selectRunData(db: Connection, id: string): Promise<RunData | undefined> {
-  const { rows } = await db.query<RunData>('select params, vars, layout from rowmill.runs where id = $1', [id]);
+  const { rows } = await db.query<RunData>('select params, vars, layout, carried from rowmill.runs where id = $1', [
+    id,
+  ]);
   return rows[0];
 }
 

@@ -1,151 +1,77 @@
-import {
-  type AnyRow,
-  BEGINNING,
-  type Connection,
-  quote,
-  type RowVersion,
-  rowKey,
-  UserError,
-  type Watermark,
-  type Watermarks,
-} from '@rowmill/core';
+import { BEGINNING, type Connection, pack, type ScopeParams, unpack, type Watermark } from '@rowmill/core';
 
-const KEYS_PER_PAGE = 10_000;
-
-export function watermarksFor(ledger: Connection, job: string, runId: string): Watermarks {
-  const asArrays = (rows: readonly RowVersion[]) => [rows.map((row) => row.key), rows.map((row) => row.position)];
-  return {
-    async current() {
-      const { rows } = await ledger.query<Watermark>(
-        'select column_name as column, value, since from rowmill.watermarks where job = $1',
-        [job],
-      );
-      return rows[0];
-    },
-
-    async *failedKeys() {
-      for (let after: string | undefined = ''; after !== undefined; ) {
-        const { rows } = await ledger.query<{ key: string }>(
-          'select key from rowmill.watermark_failed_keys where job = $1 and key > $2 order by key limit $3',
-          [job, after, KEYS_PER_PAGE],
-        );
-        const keys: string[] = rows.map((row) => row.key);
-        if (keys.length > 0) yield keys;
-        after = keys[KEYS_PER_PAGE - 1];
-      }
-    },
-
-    async findRead(versions) {
-      // `offset 0` holds the planner to an index probe per row: the table changes too fast for its statistics.
-      const { rows } = await ledger.query<{ place: number }>(
-        `select place::integer - 1 as place
-         from unnest($2::text[], $3::numeric[]) with ordinality as page(key, position, place)
-         where exists (
-           select from rowmill.watermark_rows r
-           where r.job = $1 and r.key = page.key and r.position = page.position offset 0)`,
-        [job, ...asArrays(versions)],
-      );
-      return new Set(rows.map((row) => row.place));
-    },
-
-    async propose({ column, keyColumns, value, since, sincePosition }) {
-      await ledger.query('delete from rowmill.watermark_proposals where run_id = $1', [runId]);
-      const { rows } = await ledger.query<{ id: number }>(
-        `insert into rowmill.watermark_proposals (run_id, job, column_name, key_columns, value, since, since_position)
-         values ($1, $2, $3, to_jsonb($4::text[]), $5, $6, $7) returning id`,
-        [runId, job, column, keyColumns, value, since, sincePosition],
-      );
-      return async (versions) => {
-        // The proposal is gone if the watermark has been set by hand meanwhile.
-        await ledger.query(
-          `insert into rowmill.watermark_proposed_rows
-           select id, $2::text[], $3::numeric[] from rowmill.watermark_proposals where id = $1`,
-          [rows[0]?.id, ...asArrays(versions)],
-        );
-      };
-    },
-  };
+export interface WatermarkRow extends Watermark {
+  id: number;
+  /** The parameters that it belongs to. Null until a run has taken it. */
+  params: ScopeParams | null;
+  /** Until then: the parameters, as submitted, of the run that it is meant for. Null for any run. */
+  meantFor: Record<string, unknown> | null;
+  valuesHash: string | null;
 }
 
-/**
- * Moves the watermark to where the run has read, in the transaction that ends it. A retry proposes nothing, and a
- * run that a later one has overtaken has lost its proposal, so the watermark never goes backwards.
- */
-export async function advanceWatermark(
-  tx: Connection,
+const COLUMNS = `id, params, meant_for as "meantFor", values_hash as "valuesHash", column_name as column, value, since,
+  pending`;
+
+async function queryRows(db: Connection, text: string, values: readonly unknown[]): Promise<WatermarkRow[]> {
+  const { rows } = await db.query<Omit<WatermarkRow, 'meantFor'> & { meantFor: Uint8Array | null }>(text, values);
+  return rows.map((row) => ({ ...row, meantFor: row.meantFor && unpack(row.meantFor) }));
+}
+
+/** Oldest first. */
+export function selectWatermarks(db: Connection, job: string): Promise<WatermarkRow[]> {
+  return queryRows(db, `select ${COLUMNS} from rowmill.watermarks where job = $1 order by id`, [job]);
+}
+
+/** A watermark that no run has taken yet. */
+export async function insertWatermark(
+  db: Connection,
   job: string,
-  runId: string,
-  failedInputs: AsyncIterable<unknown>,
-): Promise<void> {
-  const { rows } = await tx.query<{ id: number; keyColumns: string[]; sincePosition: string }>(
-    `select id, key_columns as "keyColumns", since_position::text as "sincePosition"
-     from rowmill.watermark_proposals where run_id = $1 for update`,
-    [runId],
+  value = BEGINNING,
+  meantFor?: Record<string, unknown>,
+): Promise<WatermarkRow> {
+  const [row] = await queryRows(
+    db,
+    `insert into rowmill.watermarks (job, value, since, meant_for) values ($1, $2, $2, $3) returning ${COLUMNS}`,
+    [job, value, meantFor && pack(meantFor)],
   );
-  if (!rows[0]) return;
-  const { id, keyColumns, sincePosition } = rows[0];
-
-  await tx.query(
-    `insert into rowmill.watermarks select job, column_name, value, since from rowmill.watermark_proposals where id = $1
-     on conflict (job) do update set column_name = excluded.column_name, value = excluded.value, since = excluded.since`,
-    [id],
-  );
-  await tx.query('delete from rowmill.watermark_rows where job = $1 and position < $2', [job, sincePosition]);
-  await tx.query(
-    `insert into rowmill.watermark_rows
-     select $1, unnest(keys), unnest(positions) from rowmill.watermark_proposed_rows where proposal_id = $2
-     on conflict do nothing`,
-    [job, id],
-  );
-  await tx.query('delete from rowmill.watermark_proposals where job = $1 and id <= $2', [job, id]);
-
-  await tx.query('delete from rowmill.watermark_failed_keys where job = $1', [job]);
-  const keys: string[] = [];
-  for await (const input of failedInputs) {
-    if (keys.push(rowKey(input as AnyRow, keyColumns)) === KEYS_PER_PAGE) await markFailed(tx, job, keys.splice(0));
-  }
-  if (keys.length > 0) await markFailed(tx, job, keys);
+  return row as WatermarkRow;
 }
-
-async function markFailed(tx: Connection, job: string, keys: string[]): Promise<void> {
-  await tx.query(
-    `with forgotten as (delete from rowmill.watermark_rows where job = $1 and key = any($2::text[]))
-     insert into rowmill.watermark_failed_keys select $1, unnest($2::text[]) on conflict do nothing`,
-    [job, keys],
-  );
-}
-
-/** The highest value that a successful run has read, or that was set since. */
-export async function readWatermark(db: Connection, job: string): Promise<string | undefined> {
-  const { rows } = await db.query<{ value: string }>('select value from rowmill.watermarks where job = $1', [job]);
-  return rows[0]?.value === BEGINNING ? undefined : rows[0]?.value;
-}
-
-const NUMBER = /^-?\d+(\.\d+)?$/;
-const ISO_TIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?)?$/;
 
 /**
- * The next run reads every row at or after `value`, read before or not; after `'none'`, every row. A run that is
- * under way no longer moves the watermark.
+ * Records what a watermark belongs to, and gives it as it is now. When it is first taken, it drops any proposal: that
+ * comes from a stopped run of an earlier version, which may have had other parameters.
  */
-export async function setWatermark(db: Connection, job: string, value: string): Promise<void> {
-  const isTime = ISO_TIME.test(value) && !Number.isNaN(Date.parse(value.slice(0, 10)));
-  if (!isTime && !NUMBER.test(value) && value !== 'none') {
-    throw new UserError(
-      'invalid',
-      `A watermark is a number, an ISO date or time such as 2030-04-03T12:00:00Z, or none, but is ${quote(value)}.`,
-    );
-  }
-  // One statement each way, so that no run finds half of the change.
-  const dropProposals = 'with proposals as (delete from rowmill.watermark_proposals where job = $1)';
-  if (value === 'none') {
-    await db.query(`${dropProposals} delete from rowmill.watermarks where job = $1`, [job]);
-    return;
-  }
-  await db.query(
-    `${dropProposals}, forgotten as (delete from rowmill.watermark_rows where job = $1)
-     insert into rowmill.watermarks values ($1, null, $2, $2)
-     on conflict (job) do update set column_name = null, value = $2, since = $2`,
-    [job, value],
+export async function takeWatermark(
+  db: Connection,
+  id: number,
+  params: ScopeParams,
+  valuesHash: string | null,
+): Promise<WatermarkRow> {
+  const [row] = await queryRows(
+    db,
+    `with proposals as (
+       delete from rowmill.watermark_proposals p using rowmill.watermarks w
+       where p.watermark_id = w.id and w.id = $1 and w.params is null)
+     update rowmill.watermarks set params = $2, values_hash = $3, meant_for = null where id = $1 returning ${COLUMNS}`,
+    [id, JSON.stringify(params), valuesHash],
   );
+  return row as WatermarkRow;
+}
+
+/**
+ * The next run reads every row at or after `value`, read before or not. A run that is under way no longer moves the
+ * watermark. It is one statement, so that no run finds half of the change.
+ */
+export async function resetWatermark(db: Connection, id: number, value: string): Promise<void> {
+  await db.query(
+    `with proposals as (delete from rowmill.watermark_proposals where watermark_id = $1),
+       forgotten as (delete from rowmill.watermark_rows where watermark_id = $1),
+       failed as (delete from rowmill.watermark_failed_keys where watermark_id = $1 and $2 = '${BEGINNING}')
+     update rowmill.watermarks set column_name = null, value = $2, since = $2, pending = null where id = $1`,
+    [id, value],
+  );
+}
+
+export async function deleteWatermark(db: Connection, id: number): Promise<void> {
+  await db.query('delete from rowmill.watermarks where id = $1', [id]);
 }

@@ -43,7 +43,7 @@ async function* sliceRecords(records: Records, limits: SliceLimits): AsyncIterab
 }
 
 /** As `loadRecords`, for pages of rows that nobody else holds. */
-export function loadPages(pages: AsyncIterable<unknown[]>, limits: SliceLimits): Loading {
+export function loadPages(pages: AsyncIterable<unknown[]> | Iterable<unknown[]>, limits: SliceLimits): Loading {
   return { layout: RECORDS_LAYOUT, slices: slicePages(pages, limits, (packer, row) => packer.check(row)) };
 }
 
@@ -56,7 +56,7 @@ export function sliceParsed(
 }
 
 async function* slicePages<Item>(
-  pages: AsyncIterable<Item[]>,
+  pages: AsyncIterable<Item[]> | Iterable<Item[]>,
   limits: SliceLimits,
   add: (packer: ReturnType<typeof valuePacker>, item: Item) => Slice | undefined,
 ): AsyncIterable<Slice> {

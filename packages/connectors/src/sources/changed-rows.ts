@@ -1,100 +1,139 @@
 import {
   type AnyRow,
   BEGINNING,
+  type EarlierFailure,
+  type FailedKey,
+  type LoadContext,
+  type OpenWatermark,
   type RowVersion,
   rowKey,
+  type Slice,
   UserError,
   type Watermark,
-  type Watermarks,
 } from '@rowmill/core';
+import { loadPages } from '../formats/records.ts';
+import { findSafePoint, openTransactions } from './safe-point.ts';
 import {
+  findPosition,
   findScale,
   identifier,
-  nextWatermark,
+  measure,
   parameters,
   positionOf,
   type Query,
   type Scale,
+  storedValue,
   subquery,
   type Tracking,
 } from './watermark-window.ts';
 
-/** Pages of the rows that failed last time, and then of those that no successful run has read, oldest first. */
+interface Reading {
+  query: Query;
+  tracking: Tracking;
+  scale: Scale;
+  watermark: OpenWatermark;
+  noteRead(versions: readonly RowVersion[]): Promise<void>;
+}
+
+interface VersionedRow extends RowVersion {
+  row: AnyRow;
+}
+
+/** The rows that have failed before, and then those that no run has processed, oldest first. */
 export async function* changedRows(
-  job: string,
+  { job, limits, transactionName }: LoadContext,
   query: Query,
   tracking: Tracking,
-  watermarks: Watermarks,
-): AsyncIterable<AnyRow[]> {
-  const current = await watermarks.current();
-  const since = current?.since ?? BEGINNING;
+  watermark: OpenWatermark,
+): AsyncIterable<Slice> {
+  const { current } = watermark;
   const scale = await findScale(query, tracking);
-  if (current && since !== BEGINNING && !fits(current, tracking, scale)) {
+  if (!fits(current, tracking, scale)) {
     throw new UserError(
       'input',
       `Job "${job}" has read up to ${current.value}, which is not a value of its watermark ` +
         `"${tracking.column}". Say where to go on with: rowmill watermark ${job} VALUE`,
     );
   }
-  const next = await nextWatermark(query, tracking, scale, current);
-  const noteRead = await watermarks.propose(next);
+  const measured = await measure(query, tracking, scale, current);
+  const safe = await findSafePoint(() => openTransactions(query, tracking, transactionName), current, measured.since);
+  const noteRead = await watermark.propose({
+    ...safe,
+    column: tracking.column,
+    keyColumns: tracking.key,
+    value: measured.value,
+    sincePosition: await findPosition(query, scale, safe.since),
+  });
+  const reading = { query, tracking, scale, watermark, noteRead };
 
-  if (since !== BEGINNING) {
-    for await (const keys of watermarks.failedKeys()) yield* olderRows(query, tracking, scale, since, keys);
+  for await (const keys of watermark.failedKeys()) {
+    for await (const { rows, failures } of failedRows(reading, keys)) {
+      for await (const slice of loadPages([rows], limits).slices) {
+        yield { ...slice, carried: failures.splice(0, slice.count) };
+      }
+    }
   }
-
-  // A row with no value is always in the window, so it too is read once.
-  const { values, add } = parameters(query);
-  const from = (start: string) =>
-    start === BEGINNING ? 'true' : `(${scale.column} >= ${add(start)}::${scale.type} or ${scale.column} is null)`;
-  const statement = `
-    select *, ${positionOf(scale, scale.column)} as rowmill_position, ${from(next.since)} as rowmill_recent
-    from ${subquery(query)} where ${from(since)} ${inOrder(tracking)}`;
-
-  for await (const page of query.cursor(statement, values)) {
-    const versions = page.map((row) => versionOf(row, tracking));
-    const read = current ? await watermarks.findRead(versions) : undefined;
-    const isNew = (_: unknown, place: number) => !read?.has(place);
-    const recent = versions.filter((version, place) => isNew(version, place) && page[place]?.rowmill_recent);
-    if (recent.length > 0) await noteRead(recent);
-    yield page.filter(isNew).map(withoutNotes);
-  }
+  yield* loadPages(newRows(reading), limits).slices;
 }
 
 /** The job may have been given another watermark column, or a person may have set a number for a time. */
-function fits({ column, since }: Watermark, tracking: Tracking, scale: Scale): boolean {
-  return (column ?? tracking.column) === tracking.column && scale.isTime === Number.isNaN(Number(since));
+function fits({ column, value }: Watermark, tracking: Tracking, scale: Scale): boolean {
+  if (value === BEGINNING) return true;
+  return (column ?? tracking.column) === tracking.column && scale.isTime === Number.isNaN(Number(value));
 }
 
-/** The rows with these keys that lie before the window. Those inside it come with the others. */
-async function* olderRows(query: Query, tracking: Tracking, scale: Scale, since: string, keys: string[]) {
+/** Pages of the rows with these keys as they are now, wherever the watermark stands. */
+async function* failedRows(reading: Reading, keys: FailedKey[]) {
+  const { query, tracking, noteRead } = reading;
   const { values, add } = parameters(query);
-  const parts = keys.map((key): string[] => JSON.parse(key)).filter(({ length }) => length === tracking.key.length);
+  const parts = keys.map(({ key }): string[] => JSON.parse(key)).filter(({ length }) => length === tracking.key.length);
   const conditions = tracking.key.map((name, i) => `${identifier(name)} = any(${add(parts.map((part) => part[i]))})`);
-  const statement = `
-    select * from ${subquery(query)}
-    where ${scale.column} < ${add(since)}::${scale.type} and ${conditions.join(' and ')} ${inOrder(tracking)}`;
 
-  // With several key columns, the conditions also let other combinations of their values through.
-  const wanted = new Set(keys);
-  for await (const page of query.cursor(statement, values)) {
-    yield page.filter((row) => wanted.has(rowKey(row, tracking.key)));
+  const byKey = new Map(keys.map((failed) => [failed.key, failed]));
+  for await (const page of selectRows(reading, conditions.join(' and '), values)) {
+    // With several key columns, the conditions also let other combinations of their values through.
+    const wanted = page.filter(({ key }) => byKey.has(key));
+    await noteRead(wanted);
+    yield {
+      rows: wanted.map(({ row }) => row),
+      failures: wanted.map(({ key, position }) => earlierFailure(byKey.get(key) as FailedKey, position)),
+    };
   }
 }
 
-function inOrder({ column, key }: Tracking): string {
-  return `order by ${[column, ...key].map(identifier).join(', ')}`;
+function earlierFailure({ runId, index, position }: FailedKey, positionNow: string): EarlierFailure | undefined {
+  return runId === null || index === null ? undefined : { runId, index, changed: position !== positionNow };
 }
 
-function versionOf(row: AnyRow, { key }: Tracking): RowVersion {
+async function* newRows(reading: Reading): AsyncIterable<AnyRow[]> {
+  const { query, scale, watermark, noteRead } = reading;
+  const { since } = watermark.current;
+  const { values, add } = parameters(query);
+  // A row with no value is always in the window, so it too is read once.
+  const window =
+    since === BEGINNING ? 'true' : `${scale.column} >= ${storedValue(scale, since, add)} or ${scale.column} is null`;
+
+  for await (const page of selectRows(reading, window, values)) {
+    const known = await watermark.findKnown(page);
+    const fresh = page.filter((_, place) => !known.has(place));
+    await noteRead(fresh);
+    yield fresh.map(({ row }) => row);
+  }
+}
+
+async function* selectRows({ query, tracking, scale }: Reading, where: string, values: readonly unknown[]) {
+  const statement = `
+    select *, ${positionOf(scale, scale.column)} as rowmill_position from ${subquery(query)} where ${where}
+    order by ${[tracking.column, ...tracking.key].map(identifier).join(', ')}`;
+  for await (const page of query.cursor(statement, values)) yield page.map((row) => withVersion(row, tracking));
+}
+
+function withVersion(row: AnyRow, { key }: Tracking): VersionedRow {
   const empty = key.find((column) => row[column] === null);
-  if (empty === undefined) return { key: rowKey(row, key), position: row.rowmill_position };
-  throw new UserError('input', `sql: a row has null in its key "${empty}". Choose a key that every row has.`);
-}
-
-/** Deleting the newest field first keeps the object in V8's fast form. */
-function withoutNotes(row: AnyRow): AnyRow {
-  delete row.rowmill_recent;
+  if (empty !== undefined) {
+    throw new UserError('input', `sql: a row has null in its key "${empty}". Choose a key that every row has.`);
+  }
+  const position = row.rowmill_position;
   delete row.rowmill_position;
-  return row;
+  return { row, key: rowKey(row, key), position };
 }

@@ -8,15 +8,16 @@ import {
   readOptions,
   type Source,
   UserError,
+  watchParams,
 } from '@rowmill/core';
 import { aText, columnNames } from '../arguments.ts';
-import { loadPages } from '../formats/records.ts';
+import { loadPages, RECORDS_LAYOUT } from '../formats/records.ts';
 import { loadRows } from '../formats/sql-rows.ts';
 import { changedRows } from './changed-rows.ts';
 import type { Query, Tracking } from './watermark-window.ts';
 
 export interface SqlOptions {
-  /** For `$1`, `$2` and so on. A function can take them from the run's `params`. */
+  /** For `$1`, `$2` and so on. A function can take them from the run's `params`, and those that it reads choose the watermark. */
   values?: readonly unknown[] | ((context: Context) => readonly unknown[] | Promise<readonly unknown[]>);
   /** Another Postgres to read from, instead of `db`. */
   url?: string;
@@ -24,11 +25,12 @@ export interface SqlOptions {
   watermark?: string;
   /** The column or columns that identify a row. A watermark needs it. */
   key?: string | readonly string[];
-  /** How far behind the watermark a row may still be committed. Default one minute, or 60,000 for a number. */
+  /**
+   * How far behind the watermark a row may be stamped, as by a slow clock. Default one minute, or 60,000 for a number.
+   * A replica needs it, and there it must also cover the longest transaction.
+   */
   overlap?: Duration;
 }
-
-const DEFAULT_OVERLAP = 60_000;
 
 const aList = mustBe<unknown[]>('a list, with one item for each of $1, $2', Array.isArray);
 
@@ -51,13 +53,17 @@ export function sql<Row = AnyRow>(query: string, options: SqlOptions = {}): Sour
   return {
     kind: 'source',
     reads: 'query',
-    async load({ job, context, cursor, watermarks, limits }) {
-      const given = aList(typeof values === 'function' ? await values(context) : values, 'sql: values');
+    async load(loading) {
+      const { context, cursor, limits } = loading;
+      const watched = watchParams(context);
+      const given = aList(typeof values === 'function' ? await values(watched.context) : values, 'sql: values');
       // Reading rows as text makes a subquery of it, which a semicolon before a final remark would break.
       if (!tracking && !text.includes(';'))
         return loadRows((asText) => cursor({ text, values: given, asText }, url), limits);
       const source: Query = { text, values: given, cursor: (text, values) => cursor({ text, values }, url) };
-      return loadPages(tracking ? changedRows(job, source, tracking, watermarks) : source.cursor(text, given), limits);
+      if (!tracking) return loadPages(source.cursor(text, given), limits);
+      const watermark = await loading.openWatermark({ ...watched.reads, values: given });
+      return { layout: RECORDS_LAYOUT, slices: changedRows(loading, source, tracking, watermark) };
     },
   };
 }
@@ -74,5 +80,5 @@ function trackingOf(options: { watermark?: string; key?: string[]; overlap?: num
       "sql: a watermark needs a key, such as key: 'id', to tell rows with one value apart.",
     );
   }
-  return { column: watermark, key, overlap: overlap ?? DEFAULT_OVERLAP };
+  return { column: watermark, key, overlap };
 }

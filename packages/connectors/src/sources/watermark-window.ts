@@ -1,4 +1,4 @@
-import { type AnyRow, BEGINNING, type NextWatermark, UserError, type Watermark } from '@rowmill/core';
+import { type AnyRow, BEGINNING, UserError, type Watermark } from '@rowmill/core';
 
 /** A job's query, and the database that it is for. */
 export interface Query {
@@ -10,7 +10,7 @@ export interface Query {
 export interface Tracking {
   column: string;
   key: string[];
-  overlap: number;
+  overlap: number | undefined;
 }
 
 /** The watermark column in SQL. All arithmetic on it happens in Postgres, which keeps every digit. */
@@ -21,7 +21,10 @@ export interface Scale {
   isTime: boolean;
 }
 
-const TIMES = ['timestamp with time zone', 'timestamp without time zone', 'date'];
+const DEFAULT_OVERLAP = 60_000;
+
+const ZONED = 'timestamp with time zone';
+const TIMES = [ZONED, 'timestamp without time zone', 'date'];
 const INTEGERS = ['smallint', 'integer', 'bigint'];
 
 export function identifier(name: string): string {
@@ -57,42 +60,65 @@ export async function findScale(query: Query, tracking: Tracking): Promise<Scale
   );
 }
 
+const HAS_OFFSET = /:\d\d(\.\d+)?(Z|[+-][\d:]+)( BC)?$/;
+
+/** SQL for a stored value, which a person may have typed. For a column with a zone, a time without one is in UTC. */
+export function storedValue({ type }: Scale, value: string, add: (value: unknown) => string): string {
+  const parameter = add(value === BEGINNING ? null : value);
+  if (HAS_OFFSET.test(value)) return `${parameter}::timestamptz::${type}`;
+  return type === ZONED ? `(${parameter}::timestamp at time zone 'UTC')` : `${parameter}::${type}`;
+}
+
 /**
- * Where the next run will start: `overlap` before the highest value. It is settled before any row is read, so that
- * the rows to remember are known as they pass. It never passes the clock, or one row stamped with next year would
- * hide every change until then.
+ * The earliest time without a zone that a writer can stamp from now on. Writers may use UTC, the database's zone or the
+ * job's, and a zone's clock may be about to go back.
  */
-export async function nextWatermark(
+const LOCAL_CLOCK = `(
+  select min((now() + ahead) at time zone zone - ahead)
+  from pg_catalog.pg_settings, unnest(array['UTC', reset_val, setting]) as zone,
+    unnest(array[interval '0', interval '2 hours']) as ahead
+  where name = 'TimeZone')`;
+
+/**
+ * The highest value so far, and where the next run could start: `overlap` before that. The start never passes the
+ * clock, or one row stamped with next year would hide every change until then.
+ */
+export async function measure(
   query: Query,
   tracking: Tracking,
   scale: Scale,
-  current: Watermark | undefined,
-): Promise<NextWatermark> {
+  current: Watermark,
+): Promise<{ value: string; since: string }> {
   const { column, type, isTime } = scale;
   const { values, add } = parameters(query);
-  const known = (value = BEGINNING) => `${add(value === BEGINNING ? null : value)}::${type}`;
-  const [value, since, overlap] = [known(current?.value), known(current?.since), add(tracking.overlap)];
+  const [value, since] = [current.value, current.since].map((stored) => storedValue(scale, stored, add));
+  const overlap = add(tracking.overlap ?? DEFAULT_OVERLAP);
+  const clock = type === ZONED ? 'now()' : LOCAL_CLOCK;
   const start = isTime
-    ? `case when top is not null then least(top, now()) - ${overlap}::float8 * interval '1 millisecond' end`
+    ? `case when top is not null then least(top, ${clock}) - ${overlap}::float8 * interval '1 millisecond' end`
     : `top - ${overlap}::numeric`;
+  // NaN and infinity sort above every number, and would hide them all.
+  const finite = type === 'numeric' ? `where ${column} < 'infinity'` : '';
 
-  const next = await firstRow(
+  const found = await firstRow(
     query,
-    `select value::text, since::text, ${positionOf(scale, 'since')} as position
-     from (select max(${column}) as top from ${subquery(query)}) as highest,
-       lateral (select greatest(${value}, top) as value, greatest(${since}, (${start})::${type}) as since) as next`,
+    `select greatest(${value}, top) as value, greatest(${since}, (${start})::${type}) as since
+     from (select max(${column}) as top from ${subquery(query)} ${finite}) as highest`,
     values,
   );
-  return {
-    column: tracking.column,
-    keyColumns: tracking.key,
-    value: next.value ?? BEGINNING,
-    since: next.since ?? BEGINNING,
-    sincePosition: next.since === null ? BEGINNING : next.position,
-  };
+  return { value: found.value ?? BEGINNING, since: found.since ?? BEGINNING };
 }
 
-async function firstRow(query: Query, text: string, values: readonly unknown[]): Promise<AnyRow> {
+export async function findPosition(query: Query, scale: Scale, value: string): Promise<string> {
+  if (value === BEGINNING) return BEGINNING;
+  const position = positionOf(
+    scale,
+    storedValue(scale, value, () => '$1'),
+  );
+  return (await firstRow(query, `select ${position} as position`, [value])).position;
+}
+
+export async function firstRow(query: Query, text: string, values: readonly unknown[]): Promise<AnyRow> {
   const rows: AnyRow[] = [];
   for await (const page of query.cursor(text, values)) rows.push(...page);
   return rows[0] as AnyRow;

@@ -10,6 +10,8 @@ export interface RecordHome {
   decoder: Decoder;
   /** A fresh copy of what `onStart` returned. */
   firstVars(): Vars;
+  /** The records with an index up to this had failed in an earlier run, and a watermark has read them again. */
+  carried?: number;
   /** Collects what is passed to `fail`, by index, where the records themselves are not kept. */
   verdicts?: Map<number, unknown>;
 }
@@ -75,6 +77,11 @@ export class LiveRecord implements GroupRecord {
 
   get failed(): boolean {
     return this.errors.length > 0;
+  }
+
+  /** Whether its failure would be no news, and so not count against the run's limit. */
+  get carried(): boolean {
+    return this.index <= (this.#carrier.home.carried ?? 0);
   }
 
   /** A getter, so that it also works when destructured. */

@@ -26,6 +26,7 @@ export interface Failure {
 /** A failure that no longer holds on to its record, nor through that to the record's whole block. */
 export interface PackedFailure extends Pick<Failure, 'error' | 'thrown'> {
   index: number;
+  carried: boolean;
   /** Null unless the record has a key of its own. */
   key: string | null;
   line: number | null;
@@ -42,6 +43,7 @@ export function packFailures(failures: readonly Failure[], step: number): Packed
     const position = error.step === SOURCE_STEP ? -1 : step;
     return {
       index: record.index,
+      carried: record.carried,
       key: record.ownKey ?? null,
       line: record.line ?? null,
       position,
@@ -83,6 +85,7 @@ export interface Outcome {
   accepted: number;
   skipped: number;
   failures: Failure[];
+  /** The records that have failed here first, and count against the run's limit. */
   newlyFailed: number;
   /** Trouble that was no record's fault, and ended the work early. */
   interruption: Interruption | undefined;
@@ -121,7 +124,7 @@ export function failAtSource(outcome: Outcome, record: LiveRecord, { type, messa
 
 function addFailure(outcome: Outcome, record: LiveRecord, error: StepError, thrown: unknown): void {
   const first = !record.failed;
-  if (first) outcome.newlyFailed++;
+  if (first && !record.carried) outcome.newlyFailed++;
   record.errors = [...record.errors, error];
   outcome.failures.push({ record, error, thrown, first });
 }

@@ -51,7 +51,8 @@ export async function runStep(steps: readonly Step[], block: BlockWork, host: St
 /** Fails the unreadable rows and applies the accept policy. Gives the records that the step may take. */
 function admit({ step, host, outcome, attempt }: Pass, { records, unreadable }: DecodedBlock): LiveRecord[] {
   for (const [record, error] of unreadable) failAtSource(outcome, record, error);
-  const overLimitAt = unreadable[host.failuresLeft]?.[0].index ?? Number.POSITIVE_INFINITY;
+  const counted = unreadable.filter(([record]) => !record.carried);
+  const overLimitAt = counted[host.failuresLeft]?.[0].index ?? Number.POSITIVE_INFINITY;
 
   const admitted: LiveRecord[] = [];
   const unstarted: LiveRecord[] = [];

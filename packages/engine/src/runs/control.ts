@@ -44,7 +44,7 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
   const newLimit = maxFailedRecords === -1 ? null : maxFailedRecords;
   if (run.status === 'stopped') {
     const failureLimit = newLimit === undefined ? run.failureLimit : newLimit;
-    if (failureLimit !== null && run.failed > failureLimit) {
+    if (failureLimit !== null && run.newlyFailed > failureLimit) {
       const remedy = 'Resume it with a higher --max-failed-records, or -1 for no limit.';
       throw new UserError('conflict', `Run ${id} stays stopped: ${overLimit({ ...run, failureLimit })} ${remedy}`);
     }

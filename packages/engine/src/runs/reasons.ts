@@ -35,8 +35,11 @@ function canComplete({ roles, jobs }: ProcessRow, { job, shape, ending }: Run): 
   return roles.includes('aggregator') && (jobs[job] === shape || !(ending && hasSucceeded(ending)));
 }
 
-export function overLimit({ failed, failureLimit }: Run): string {
-  return `${failed} ${failed === 1 ? 'record' : 'records'} failed, over the limit of ${failureLimit}.`;
+export function overLimit({ failed, newlyFailed, failureLimit }: Run): string {
+  const over = `${newlyFailed} ${newlyFailed === 1 ? 'record' : 'records'} failed, over the limit of ${failureLimit}.`;
+  return failed === newlyFailed
+    ? over
+    : `${over} That leaves out ${failed - newlyFailed} that had failed in earlier runs.`;
 }
 
 function missingService(run: Run, steps: readonly StepRow[], able: readonly ProcessRow[]): string | undefined {

@@ -21,8 +21,8 @@ export function createRunFacts(database: Database): (job: Job, run: Run) => Prom
   return async (job, run) => {
     const known = cache.get(run.id);
     if (known) return known;
-    const { params, vars, layout } = (await selectRunData(database, run.id)) as RunData;
-    const home = layout === null ? undefined : homeOf(run.id, JSON.parse(layout), vars);
+    const { params, vars, layout, carried } = (await selectRunData(database, run.id)) as RunData;
+    const home = layout === null ? undefined : { ...homeOf(run.id, JSON.parse(layout), vars), carried };
     const facts = { ...(await checkParams(job, unpack(params))), vars, home };
     if (home) cache.set(run.id, facts);
     if (cache.size > CACHED_RUNS) cache.delete(cache.keys().next().value as string);

@@ -36,6 +36,7 @@ export function emptyTally({ steps }: Work): Tally {
   return {
     successful: 0,
     failed: 0,
+    carriedFailed: 0,
     steps: steps.map(() => ({ accepted: 0, skipped: 0, failed: 0 })),
     errors: new Map(),
   };
@@ -73,12 +74,13 @@ export async function storeRouted(
 }
 
 export function storeFailures(tx: Connection, { run }: Work, failures: PackedFailure[], tally: Tally): Promise<void> {
-  const rows = failures.map(({ index, position, line, record, error, thrown }) => {
+  const rows = failures.map(({ index, carried, position, line, record, error, thrown }) => {
     const key = `${position} ${error.type}`;
     const kind = tally.errors.get(key) ?? { count: { ...error, count: 0 }, index, position, thrown };
     tally.errors.set(key, kind);
     kind.count.count++;
     if (record) tally.failed++;
+    if (record && carried) tally.carriedFailed++;
     if (position >= 0) (tally.steps[position] as StepCounts).failed++;
     return { index, position, ...error, line, record };
   });

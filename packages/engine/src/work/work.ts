@@ -75,7 +75,7 @@ export async function openStepHost(work: Work, defer?: StepHost['defer']): Promi
     get stopping() {
       return host.stopping || signal.aborted;
     },
-    failuresLeft: run.failureLimit === null ? Number.POSITIVE_INFINITY : run.failureLimit - run.failed,
+    failuresLeft: run.failureLimit === null ? Number.POSITIVE_INFINITY : run.failureLimit - run.newlyFailed,
   };
 }
 

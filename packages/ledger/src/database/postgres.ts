@@ -1,4 +1,4 @@
-import { UserError } from '@rowmill/core';
+import { CURSOR_TRANSACTION, UserError } from '@rowmill/core';
 import pg from 'pg';
 import { declareCursor, fetchPages } from './cursor.ts';
 import type { Database } from './database.ts';
@@ -55,7 +55,8 @@ export async function openPostgres(url: string, { name, connections }: PostgresO
     housekeepingIn: (schema) => connectionOf(inSchema(side, schema)),
     begin: (script) => begin(main, script, cancel),
     async *cursor(query) {
-      const settings = ['set local cursor_tuple_fraction = 1', ...setTimeZone(query.timeZone)];
+      const named = `set local application_name = '${CURSOR_TRANSACTION}'`;
+      const settings = ['set local cursor_tuple_fraction = 1', named, ...setTimeZone(query.timeZone)];
       const transaction = await begin(cursors, settings.join('; '));
       try {
         await declareCursor(transaction, 'pages no scroll cursor', query);

@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import {
+  givenParams,
+  hasParams,
+  type Job,
+  type OpenWatermark,
+  paramTexts,
+  type ScopeParams,
+  type WatermarkScope,
+} from '@rowmill/core';
+import type { Work } from '@rowmill/engine';
+import {
+  deleteWatermark,
+  insertWatermark,
+  resetWatermark,
+  selectWatermarks,
+  takeWatermark,
+  type WatermarkRow,
+  watermarkFor,
+} from '@rowmill/ledger';
+
+/** Finds which of the job's watermarks is the run's, or starts a new one. */
+export async function openWatermark({ job, run, session }: Work, scope: WatermarkScope): Promise<OpenWatermark> {
+  const hash = hashOf(scope.values);
+  const all = await selectWatermarks(session.outside, job.name);
+  const used = findUsed(all, scope, hash);
+  const waiting = await findWaiting(job, all, scope, used !== undefined);
+  const forAnyRun = all.find(({ params, meantFor }) => !params && !meantFor);
+
+  const current = await session.aside(async (tx) => {
+    const own = used ?? waiting.shift() ?? forAnyRun ?? (await insertWatermark(tx, job.name));
+    // These were set by hand later, with the parameters spelled in another way.
+    for (const { id, value } of waiting) {
+      await resetWatermark(tx, own.id, value);
+      await deleteWatermark(tx, id);
+    }
+    const params = { ...scope.params, ...(!scope.listed && givenParams(own.params ?? {})) };
+    return takeWatermark(tx, own.id, params, hash);
+  });
+  return watermarkFor(session.outside, current, run.id);
+}
+
+/** Of the values as text, which is how the database gets them. */
+function hashOf(values: readonly unknown[]): string | null {
+  const texts = paramTexts(Object.fromEntries(values.entries()));
+  return values.length > 0 ? createHash('sha256').update(JSON.stringify(texts)).digest('hex') : null;
+}
+
+/**
+ * The watermark of the same parameters. Failing that, one whose query had the same values, if the two differ only in
+ * what was left to a default, as in `params.shop ?? 1`, or in what a spread has swept up.
+ */
+function findUsed(all: WatermarkRow[], { params: read, listed }: WatermarkScope, hash: string | null) {
+  const [given, used] = [givenParams(read), all.filter(({ params }) => params)];
+  const givenOf = ({ params }: WatermarkRow): ScopeParams => givenParams(params ?? {});
+  const hasAll = (row: WatermarkRow): boolean => hasParams(givenOf(row), given);
+  const hasNoOther = (row: WatermarkRow): boolean => hasParams(given, givenOf(row));
+  return (
+    used.find((row) => hasAll(row) && hasNoOther(row)) ??
+    used.find((row) => hash !== null && row.valuesHash === hash && (listed || hasAll(row) || hasNoOther(row)))
+  );
+}
+
+/** The watermarks that wait for a run such as this one: set by hand, or left by a version with one for each job. */
+async function findWaiting(job: Job, all: WatermarkRow[], scope: WatermarkScope, hasOwn: boolean) {
+  const waiting: WatermarkRow[] = [];
+  for (const row of all) {
+    if (!row.meantFor) continue;
+    const checked = await job.params?.['~standard'].validate(row.meantFor);
+    const meant = paramTexts(checked && !checked.issues ? (checked.value as Record<string, unknown>) : row.meantFor);
+    // A misspelt name must not displace the watermark of runs that leave the parameter out.
+    const namesFit = Object.keys(row.meantFor).every((name) => Object.hasOwn(scope.params, name));
+    if (hasParams(meant, scope.params) && (namesFit || !(hasOwn || scope.listed))) waiting.push(row);
+  }
+  return waiting;
+}
