@@ -84,3 +84,14 @@ test('a line of too many objects fails alone, and brackets in a string do not co
   const records = await read(jsonl(), `[${many}1]\n"${many}{}"`);
   expect(records.map(({ fault }) => fault?.type)).toEqual(['TOO_MANY_PARTS', undefined]);
 });
+
+test('JSON Lines are read as such by json(), however long the first line', async () => {
+  for (const note of ['', 'x'.repeat(100_000)]) {
+    const content = `\n{"a":[1],"note":"${note}"}\r\n\r\n{"a":\n{"a":[3]}\n`;
+    expect(await values(json(), content, { chunk: 4096 })).toEqual([
+      { a: [1], note },
+      expect.stringContaining('Line 4: this is not valid JSON'),
+      { a: [3] },
+    ]);
+  }
+});

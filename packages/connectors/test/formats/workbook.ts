@@ -8,16 +8,21 @@ const relations = (list) =>
 
 /**
  * Writes an .xlsx file from `{ sheetName: rows }`. A cell is text, a number, `[format, storedNumber]`, or
- * `{ type, xml }` for anything else. A sheet whose name starts with a dot is hidden.
+ * `{ type, xml, format? }` for anything else. A format is a name from `FORMATS`, or a code such as `h:mm`. A sheet whose
+ * name starts with a dot is hidden, and the others have `state`.
  */
-export function workbook(sheets, { from1904 = false } = {}) {
+export function workbook(sheets, { from1904 = false, fullCalcOnLoad = false, state = 'visible' } = {}) {
   const texts = [];
+  const formats = Object.keys(FORMATS);
+  const style = (format) => (format ? ` s="${formats.indexOf(format) + 1 || formats.push(format)}"` : '');
+  const idOf = (format, at) => FORMATS[format] ?? 200 + at;
   function cell(value, place) {
     if (value === null) return '';
     if (typeof value === 'string') return `<c r="${place}" t="s"><v>${texts.push(value) - 1}</v></c>`;
-    if (Array.isArray(value))
-      return `<c r="${place}" s="${Object.keys(FORMATS).indexOf(value[0]) + 1}"><v>${value[1]}</v></c>`;
-    return value.xml ? `<c r="${place}" t="${value.type}">${value.xml}</c>` : `<c r="${place}"><v>${value}</v></c>`;
+    if (Array.isArray(value)) return `<c r="${place}"${style(value[0])}><v>${value[1]}</v></c>`;
+    return value.xml
+      ? `<c r="${place}" t="${value.type}"${style(value.format)}>${value.xml}</c>`
+      : `<c r="${place}"><v>${value}</v></c>`;
   }
   const row = (cells, n) =>
     `<row r="${n + 1}">${cells.map((value, at) => cell(value, String.fromCharCode(65 + at) + (n + 1))).join('')}</row>`;
@@ -36,11 +41,12 @@ export function workbook(sheets, { from1904 = false } = {}) {
       ['sharedStrings', 'sharedStrings.xml'],
     ]),
     'xl/workbook.xml': `<workbook xmlns:r="${RELATION}"><workbookPr date1904="${from1904}"/><sheets>${names
-      .map((name, n) => `<sheet name="${name}" state="${name.startsWith('.') ? 'hidden' : 'visible'}" r:id="r${n}"/>`)
-      .join('')}</sheets></workbook>`,
+      .map((name, n) => `<sheet name="${name}" state="${name.startsWith('.') ? 'hidden' : state}" r:id="r${n}"/>`)
+      .join('')}</sheets><calcPr fullCalcOnLoad="${Number(fullCalcOnLoad)}"/></workbook>`,
     'xl/styles.xml': `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[$-407]d\\. mmmm yyyy"/>
-      <numFmt numFmtId="165" formatCode="00000"/><numFmt numFmtId="166" formatCode="[Red]0.00 &quot;days&quot;"/></numFmts>
-      <cellXfs>${[0, ...Object.values(FORMATS)].map((id) => `<xf numFmtId="${id}"/>`).join('')}</cellXfs></styleSheet>`,
+      <numFmt numFmtId="165" formatCode="00000"/><numFmt numFmtId="166" formatCode="[Red]0.00 &quot;days&quot;"/>
+      ${formats.map((code, at) => `<numFmt numFmtId="${200 + at}" formatCode='${code.replaceAll('<', '&lt;')}'/>`).join('')}</numFmts>
+      <cellXfs>${[0, ...formats.map(idOf)].map((id) => `<xf numFmtId="${id}"/>`).join('')}</cellXfs></styleSheet>`,
     'xl/sharedStrings.xml': `<sst>${texts.map((text) => `<si><t>${text}</t></si>`).join('')}</sst>`,
   };
   return Buffer.from(zipSync(Object.fromEntries(Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)]))));

@@ -61,3 +61,10 @@ test('a record of too many elements fails the load', async () => {
   const content = `<rows><row>${'<a/>'.repeat(500_000)}</row></rows>`;
   await expect(values(xml(), content)).rejects.toThrow('than the limit of 500000');
 });
+
+test('mixed content has all its words, in order', async () => {
+  const content = '<r><n><t>Do <b>not <i>ever</i></b> freeze</t><u>\n <v>1</v>\n</u></n></r>';
+  expect(await values(xml(), content)).toEqual([
+    { t: { '#text': 'Do not ever freeze', b: { '#text': 'not ever', i: 'ever' } }, u: { v: '1' } },
+  ]);
+});

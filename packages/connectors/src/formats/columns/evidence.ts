@@ -17,8 +17,10 @@ export interface Clue {
   count: number;
 }
 
-export function textOfCell({ cells }: Sample, { at }: BoundColumn): string {
-  return withoutFormula(trim(cells[at] ?? ''));
+/** The text that the column's reader would go by. */
+export function textOfCell({ cells }: Sample, { at, nulls }: BoundColumn): string {
+  const text = withoutFormula(trim(cells[at] ?? ''));
+  return nulls?.includes(text) ? '' : text;
 }
 
 /** What the cells of some columns say about a question. It keeps one clue of each kind, however many rows it sees. */
