@@ -3,6 +3,7 @@ import {
   decodeBlock,
   emptyOutcome,
   failInAggregator,
+  type GroupRecord,
   judge,
   type LiveRecord,
   nextAttempt,
@@ -73,7 +74,7 @@ export async function streamRecords(work: Work, aggregator: StreamAggregator): P
   await settleBlocks(work, { store: async (_, total) => void Object.assign(total, tally) });
 }
 
-async function* inOrder(work: Work, home: RecordHome): AsyncGenerator<LiveRecord> {
+async function* inOrder(work: Work, home: RecordHome): AsyncGenerator<GroupRecord> {
   const { session } = work;
   let early: LiveRecord[] = [];
   try {
@@ -82,7 +83,7 @@ async function* inOrder(work: Work, home: RecordHome): AsyncGenerator<LiveRecord
       const records = early.concat(decodeBlock(block, home).records).sort(byIndex);
       early = [];
       for (const record of records) {
-        if (record.index < next) yield record;
+        if (record.index < next) yield record.view;
         else early.push(record);
       }
     }

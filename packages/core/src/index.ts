@@ -14,6 +14,7 @@ export * from './record.ts';
 export * from './report.ts';
 export * from './sink.ts';
 export * from './source.ts';
+export * from './spreadable.ts';
 export * from './sql-tokens.ts';
 export * from './sql-values.ts';
 export * from './status.ts';

@@ -37,7 +37,7 @@ export function copyValue(value: unknown): unknown {
   return fields;
 }
 
-const MAX_DEPTH = 200;
+export const MAX_DEPTH = 200;
 
 /** The error for a value that would not come back unchanged from `pack`, naming the field. */
 export function findUnstorable(value: unknown, name: string): RecordError | undefined {

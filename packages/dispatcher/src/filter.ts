@@ -25,7 +25,10 @@ export async function passesFilter(
     return true;
   }
   try {
-    return !filter || Boolean(await filter(record, context));
+    if (!filter) return true;
+    const passes = Boolean(await filter(record.view, context));
+    if (passes) record.detach();
+    return passes;
   } catch (error) {
     if (classify(error) !== 'record') throw error;
     failAtSource(outcome, record, summarize(error));

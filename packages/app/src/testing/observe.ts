@@ -11,6 +11,9 @@ import {
   type Verb,
 } from '@rowmill/core';
 
+/** A record copies what a verb gave it only if something follows, and here the test's result does. */
+const LAST_VERB: Verb = { kind: 'tap', handler: () => {} };
+
 /**
  * The same job, noting each record wherever a step meets it. An extra last step would do that too, but would change
  * the report of a run that stops. The engine changes a record in place, so the one noted last holds its final state.
@@ -56,7 +59,7 @@ export function observe(job: Job): { job: Job; seen: Map<number, JobRecord> } {
       acceptPolicy: position === 0 ? 'ALL' : step.acceptPolicy,
       // A step that is nothing but a sink must stay so, or records would reach it by another way than in production.
       acceptExpression: position === 0 || step.acceptExpression ? acceptExpression : undefined,
-      verbs: step.verbs.map(observeVerb),
+      verbs: step.verbs.length > 0 ? [...step.verbs.map(observeVerb), LAST_VERB] : [],
       aggregator: observeAggregator(step.aggregator),
     };
   });

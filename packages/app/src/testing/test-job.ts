@@ -6,6 +6,7 @@ import {
   hasEnded,
   type Job,
   type JobRecord,
+  payloadOf,
   type Report,
   type Resource,
   type StepError,
@@ -129,8 +130,9 @@ async function finalRecords(engine: Engine, id: string, seen: Map<number, JobRec
   for await (const { index, errors } of failedRecords(engine, id)) errorsByIndex.set(index, errors);
   return [...seen.values()]
     .sort((a, b) => a.index - b.index)
-    .map(({ index, key, input, payload, vars }) => {
+    .map((record) => {
+      const { index, key, input, vars } = record;
       const errors = errorsByIndex.get(index) ?? [];
-      return { index, key, input, payload, vars, failed: errors.length > 0, errors };
+      return { index, key, input, payload: payloadOf(record), vars, failed: errors.length > 0, errors };
     });
 }

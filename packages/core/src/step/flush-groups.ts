@@ -40,13 +40,14 @@ export async function flushGroups(
     // A handler may change records before it throws, and they must not be changed twice.
     const before = aggregator.sink ? undefined : pack(group.map((record) => record.state));
     const scope = host.open(`group-${group[0]?.index}-${group.length}`, aggregator.sink ? undefined : 'aggregator');
-    const blame = await runInScope(scope, step.timeout, (context) => aggregator.handler([...group], context));
+    const given = aggregator.sink ? [...group] : group.map(({ view }) => view);
+    const blame = await runInScope(scope, step.timeout, (context) => aggregator.handler(given, context));
     const ruling = blame && judge(outcome, step, blame.error, attempt);
 
     if (!blame || (ruling === 'fail' && (group.length === 1 || !aggregator.isolate))) {
       const arrived = before && unpackLazily<RecordState[]>(before);
       for (const [at, record] of group.entries()) {
-        const unstorable = before && record.findUnstorable();
+        const unstorable = before && record.detach();
         const verdict = record.takeVerdict() ?? blame ?? (unstorable && { error: unstorable });
         if (verdict) failInAggregator(outcome, step, record, verdict.error, arrived?.()[at]);
         else outcome.leaving.push(record);

@@ -4,6 +4,7 @@ export * from './condensed.ts';
 export * from './flush-groups.ts';
 export * from './live-record.ts';
 export * from './outcome.ts';
+export { copyData } from './ownership.ts';
 export { MAX_WRITING_SCOPES, TIME_SLICE } from './pacer.ts';
 export * from './route.ts';
 export * from './run-step.ts';

@@ -1,7 +1,10 @@
 import { type GroupRecord, ORIGIN, type Origin, type StepError, type Vars } from '../record.ts';
 import type { Decoder, Layout } from '../source.ts';
+import { spreadable } from '../spreadable.ts';
 import { copyValue, findUnstorable, pack, unpackLazily } from '../values.ts';
 import { payloadOf } from './condensed.ts';
+import { isFlatRow } from './parts.ts';
+import { snapshot } from './snapshot.ts';
 
 /** What all records of a run share. */
 export interface RecordHome {
@@ -31,6 +34,7 @@ export interface Carrier {
 }
 
 const NO_ERRORS: readonly StepError[] = Object.freeze([]);
+const viewOf = spreadable(['index', 'key', 'input', 'payload', 'vars', 'failed', 'errors']);
 
 export function recordKey(runId: string, index: number): string {
   return `${runId}-${index}`;
@@ -45,6 +49,7 @@ export class LiveRecord implements GroupRecord {
   #input: unknown;
   #entry: RecordState | undefined;
   #verdict: { error: unknown } | undefined;
+  #view: GroupRecord | undefined;
   #carrier: Carrier;
   readonly #position: number;
 
@@ -55,6 +60,12 @@ export class LiveRecord implements GroupRecord {
     this.#vars = vars;
     this.#carrier = carrier;
     this.#position = position;
+  }
+
+  /** The record as a job's handlers get it. */
+  get view(): GroupRecord {
+    this.#view ??= viewOf(this);
+    return this.#view;
   }
 
   get key(): string {
@@ -153,8 +164,20 @@ export class LiveRecord implements GroupRecord {
     }
   }
 
-  findUnstorable(): Error | undefined {
-    return findUnstorable(payloadOf(this), 'payload') ?? findUnstorable(this.#vars, 'vars');
+  /**
+   * Replaces the payload and variables with copies, since a handler may still hold them and fill them for the next
+   * record. If they cannot be stored, it leaves them and gives the error.
+   */
+  detach(): Error | undefined {
+    if (isFlatRow(payloadOf(this)) && (!this.#vars || isFlatRow(this.#vars))) {
+      this.payload = { ...(this.payload as object) };
+      return undefined;
+    }
+    const unstorable = findUnstorable(this.payload, 'payload') ?? findUnstorable(this.#vars, 'vars');
+    if (unstorable) return unstorable;
+    this.payload = snapshot(this.payload);
+    this.#vars = snapshot(this.#vars);
+    return undefined;
   }
 
   toJSON(): object {

@@ -98,7 +98,7 @@ export function emptyOutcome(): Outcome {
 
 /** Fails the record in the step, and sends it on. */
 export function failRecord(outcome: Outcome, step: Step, record: LiveRecord, thrown: unknown): void {
-  if (record.findUnstorable()) record.state = record.entry;
+  if (record.detach()) record.state = record.entry;
   addFailure(outcome, record, { step: step.name, ...summarize(thrown) }, thrown);
   outcome.leaving.push(record);
 }

@@ -1,9 +1,10 @@
 import { JobError } from '../errors.ts';
-import type { Step, Verb } from '../job.ts';
+import type { Handler, Step, Verb } from '../job.ts';
 import { isPromiseLike } from '../values.ts';
 import { quote } from '../wording.ts';
 import { byIndex, type LiveRecord } from './live-record.ts';
 import { failRecord, judge, nextAttempt, type Outcome } from './outcome.ts';
+import { Ownership } from './ownership.ts';
 import { Pacer } from './pacer.ts';
 import { runInScope, type Scope, type StepHost } from './scope.ts';
 
@@ -64,7 +65,7 @@ async function runEach(pass: Pass, lists: Lists, records: LiveRecord[], from: nu
       done++;
     }
   };
-  await Promise.all(Array.from({ length: Math.min(step.concurrency, records.length) }, lane));
+  await Promise.all(staggered(Math.min(step.concurrency, records.length), lane));
 
   const rest = records.slice(started);
   const size = Math.max(pacer.pieceSize(rest.length), step.concurrency);
@@ -72,12 +73,27 @@ async function runEach(pass: Pass, lists: Lists, records: LiveRecord[], from: nu
   outcome.staying.push({ records: rest, ...place, attempt, size });
 }
 
+/**
+ * Starts each lane once the one before it really waits. What an async handler returns is seen only a few microtasks
+ * later, and a call for another record before then could fill the same object again.
+ */
+function staggered(count: number, lane: () => Promise<void>): Promise<void>[] {
+  let turn = Promise.resolve();
+  return Array.from({ length: count }, () => {
+    const running = turn.then(lane);
+    turn = turn.then(() => new Promise((resolve) => process.nextTick(resolve)));
+    return running;
+  });
+}
+
 /** Synchronous for as long as the handlers are, which spares the common case several promises per record. */
 function runRecord(pass: Pass, lists: Lists, record: LiveRecord, from: number): Promise<void> | undefined {
   const scope = pass.host.open(record.index, 'verbs');
   let progress: Landing | Promise<Landing>;
   try {
-    progress = applyVerbs(pass, scope, record, from);
+    const { verbs, acceptExpression } = pass.step;
+    const handlers = verbs.length - (acceptExpression ? from : Math.max(0, from));
+    progress = applyVerbs(pass, scope, record, from, handlers > 1 ? new Ownership(record) : undefined);
   } catch (error) {
     const undone = scope.undo(error);
     if (undone instanceof Promise) return undone.then((blame) => trip(pass, lists, record, blame.error));
@@ -94,28 +110,38 @@ function runRecord(pass: Pass, lists: Lists, record: LiveRecord, from: number): 
   );
 }
 
-function applyVerbs(pass: Pass, scope: Scope, record: LiveRecord, from: number): Landing | Promise<Landing> {
+function applyVerbs(
+  pass: Pass,
+  scope: Scope,
+  record: LiveRecord,
+  from: number,
+  ownership: Ownership | undefined,
+): Landing | Promise<Landing> {
   const { verbs, acceptExpression } = pass.step;
   for (let at = from; at < verbs.length; at++) {
     const verb = at === ACCEPT ? undefined : verbs[at];
-    let value: unknown = true;
+    const handler = verb ? verb.handler : acceptExpression;
+    if (!handler) continue;
+    let value: unknown;
     if (verb?.kind === 'setAll') {
       // Savepoints are a stack, so a record that has used `db` cannot wait for others. It goes on as a list of one.
       if (!scope.touched) return checked(record, 'parked', true);
-      value = verb.handler([record], scope.context);
+      value = verb.handler([record.view], scope.context);
     } else {
-      const handler = verb ? verb.handler : acceptExpression;
-      if (handler) value = handler(record, scope.context);
+      value = (handler as Handler)(record.view, scope.context);
     }
 
+    const followed = at + 1 < verbs.length;
     if (isPromiseLike(value)) {
       return Promise.resolve(value).then((resolved) => {
         // After a timeout the record is no longer this handler's to change.
         if (scope.closed || !assign(verb, record, resolved)) return 'skipped';
-        return applyVerbs(pass, scope, record, at + 1);
+        if (followed) ownership?.copyWhatIsNew();
+        return applyVerbs(pass, scope, record, at + 1, ownership);
       });
     }
     if (!assign(verb, record, value)) return 'skipped';
+    if (followed) ownership?.copyWhatIsNew();
   }
   return checked(record, 'through', !pass.last);
 }
@@ -132,7 +158,7 @@ function assign(verb: Verb | undefined, record: LiveRecord, value: unknown): boo
 function checked(record: LiveRecord, landing: Landing, willBeStored: boolean): Landing {
   const verdict = record.takeVerdict();
   if (verdict) throw verdict.error;
-  const unstorable = willBeStored && record.findUnstorable();
+  const unstorable = willBeStored && record.detach();
   if (unstorable) throw unstorable;
   return landing;
 }
@@ -164,14 +190,19 @@ async function runSetAll(
   records: LiveRecord[],
   verb: Verb & { kind: 'setAll' },
 ): Promise<boolean> {
-  let values: unknown[] = [];
+  let unstorables: (Error | undefined)[] = [];
   const scope = pass.host.open(`${verb.name}-${records[0]?.index}`, 'verbs');
   const blame = await runInScope(scope, pass.step.timeout, async (context) => {
-    values = onePerRecord(verb.name, await verb.handler([...records], context), records.length);
+    const views = records.map(({ view }) => view);
+    const values = await verb.handler(views, context);
+    if (scope.closed) return;
+    for (const [at, value] of onePerRecord(verb.name, values, records.length).entries()) {
+      (records[at] as LiveRecord).vars[verb.name] = value;
+    }
+    unstorables = records.map((record) => record.detach());
   });
   for (const [at, record] of records.splice(0).entries()) {
-    if (!blame) record.vars[verb.name] = values[at];
-    const unstorable = record.findUnstorable();
+    const unstorable = unstorables[at];
     if (blame || unstorable) trip(pass, lists, record, blame ? blame.error : unstorable);
     else records.push(record);
   }

@@ -3,12 +3,14 @@ import { insertRows, type Mailer } from '@rowmill/connectors';
 import {
   type Connection,
   type Context,
+  copyData,
   type Db,
   impurity,
   JobError,
   type Mail,
   type RunInfo,
   type SinkContext,
+  spreadable,
   UserError,
 } from '@rowmill/core';
 import type { Logger } from 'pino';
@@ -30,7 +32,10 @@ export interface Surroundings {
   pure: boolean;
 }
 
-/** One is made for every record, so its members are made on demand. */
+/**
+ * One is made for every record, so its members are made on demand. They copy their arguments at once: while a call waits
+ * for its turn, the handler of another record may fill the same objects again.
+ */
 class HandlerContext implements SinkContext {
   readonly #scope: SessionScope;
   readonly #around: Surroundings;
@@ -77,12 +82,12 @@ class HandlerContext implements SinkContext {
         scope.trackWrite(async () => {
           const statement = readStatement(text);
           scope.evidence?.note(statement);
-          return scope.connection.queryExact(text, values);
+          return scope.connection.queryExact(text, copyData(values));
         }),
       insert: (table, rows) =>
         scope.trackWrite(() => {
           scope.evidence?.note(ADDITION);
-          return insertRows(scope.connection, table, rows);
+          return insertRows(scope.connection, table, copyData(rows));
         }),
     };
   }
@@ -96,7 +101,7 @@ class HandlerContext implements SinkContext {
           this.#scope.evidence?.note(ADDITION);
           const place = createHash('sha256').update(`${position} ${this.#scope.label} ${this.#mailsSent++}`);
           const messageId = message.messageId ?? `<${run.id}.${place.digest('hex').slice(0, 20)}@rowmill>`;
-          await mailer.send(message, messageId);
+          await mailer.send(copyData(message), messageId);
           return { messageId };
         }),
     };
@@ -108,7 +113,11 @@ class HandlerContext implements SinkContext {
       this.#scope.trackWrite(async () => {
         this.#scope.evidence?.note(ADDITION);
         try {
-          const { id } = await storeRun(this.connection, { ...options, job, input: records && { records } });
+          const { id } = await storeRun(this.connection, {
+            ...copyData(options),
+            job,
+            input: records && { records: copyData(records) },
+          });
           this.#around.session.submitted.add(job);
           return { id };
         } catch (error) {
@@ -128,11 +137,14 @@ class HandlerContext implements SinkContext {
   }
 }
 
-export type ContextClass = new (scope: SessionScope, around: Surroundings) => SinkContext;
+export type ContextMaker = (scope: SessionScope, around: Surroundings) => SinkContext;
 
-/** The contexts of a job's handlers, with its open resources. */
-export function contextClassWith(resources: Record<string, unknown>): ContextClass {
+const MEMBERS: (keyof Context)[] = ['db', 'mail', 'log', 'params', 'run', 'signal', 'submit'];
+
+/** Makes the contexts of a job's handlers, with its open resources. */
+export function contextMakerWith(resources: Record<string, unknown>): ContextMaker {
   class JobContext extends HandlerContext {}
-  return Object.defineProperties(JobContext.prototype, Object.getOwnPropertyDescriptors(resources))
-    .constructor as ContextClass;
+  Object.defineProperties(JobContext.prototype, Object.getOwnPropertyDescriptors(resources));
+  const viewOf = spreadable([...MEMBERS, ...Object.keys(resources)]);
+  return (scope, around) => viewOf(new JobContext(scope, around));
 }

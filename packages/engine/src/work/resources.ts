@@ -1,16 +1,16 @@
 import { type Job, summarize } from '@rowmill/core';
 import { reserveMoment } from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
-import { type ContextClass, contextClassWith } from '../session/context.ts';
+import { type ContextMaker, contextMakerWith } from '../session/context.ts';
 
 export interface Resources {
   /** Opens the job's resources at its first task. One that failed to open is tried again by the next. */
-  contextClassOf(job: Job): Promise<ContextClass>;
+  contextMakerOf(job: Job): Promise<ContextMaker>;
   close(): Promise<void>;
 }
 
 export function createResources(engine: Engine): Resources {
-  const classes = new Map<Job, ContextClass>();
+  const makers = new Map<Job, ContextMaker>();
   // By resource, so that jobs which share one share its value.
   const opened = new Map<Job['uses'][string], Promise<unknown>>();
 
@@ -25,15 +25,15 @@ export function createResources(engine: Engine): Resources {
   }
 
   return {
-    async contextClassOf(job) {
-      let contextClass = classes.get(job);
-      if (!contextClass) {
+    async contextMakerOf(job) {
+      let contextMaker = makers.get(job);
+      if (!contextMaker) {
         const values: Record<string, unknown> = {};
         for (const [name, resource] of Object.entries(job.uses)) values[name] = await open(job, name, resource);
-        contextClass = contextClassWith(values);
-        classes.set(job, contextClass);
+        contextMaker = contextMakerWith(values);
+        makers.set(job, contextMaker);
       }
-      return contextClass;
+      return contextMaker;
     },
     async close() {
       for (const [resource, value] of [...opened].reverse()) {

@@ -58,13 +58,13 @@ export function logFor({ log }: Engine, { job, id }: Run, step?: Step): Logger {
 /** Opens the job's resources if need be, and gives what runs its handlers in the work's transaction. */
 export async function openStepHost(work: Work, defer?: StepHost['defer']): Promise<StepHost> {
   const { host, job, run, session, facts, log } = work;
-  const JobContext = await host.resources.contextClassOf(job);
+  const makeContext = await host.resources.contextMakerOf(job);
   const partial = run.retryOf !== null || holdsRejects(facts.home?.layout);
   const info = { id: run.id, inputName: run.input?.name, retryOf: run.retryOf ?? undefined, partial };
   const position = work.task.step;
   const pure = work.steps[position]?.pure ?? false;
   const around = { session, mailer: host.mailer, log, params: facts.params, run: info, position, pure };
-  const contextFor = (scope: SessionScope) => new JobContext(scope, around);
+  const contextFor = (scope: SessionScope) => makeContext(scope, around);
   const { signal } = session;
   return {
     open: (label, part) => new SessionScope(session, label, contextFor, part && session.evidenceOf(position, part)),

@@ -1,4 +1,4 @@
-import { type Connection, type GroupSink, isList, JobError, type Records } from '@rowmill/core';
+import { type Connection, copyData, type GroupSink, isList, JobError, type Records } from '@rowmill/core';
 import { aText } from '../../arguments.ts';
 import { toBatch } from './batch.ts';
 import { payloadsAsCopy } from './copy-data.ts';
@@ -52,7 +52,7 @@ async function* inChunks(rows: Records<object>): AsyncIterable<object[]> {
   let characters = 0;
   for await (const row of rows) {
     // A copy, since a generator may yield one object again and again.
-    const fields = typeof row === 'object' && row !== null && !Array.isArray(row) ? { ...row } : row;
+    const fields = typeof row === 'object' && row !== null && !Array.isArray(row) ? copyData({ ...row }) : row;
     chunk.push(fields);
     for (const value of Object.values(fields ?? {})) characters += (value as { length?: number } | null)?.length ?? 0;
     if (chunk.length < CHUNK_ROWS && characters < CHUNK_CHARACTERS) continue;
