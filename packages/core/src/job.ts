@@ -1,4 +1,5 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
+import type { Birthplace } from './builder/birthplace.ts';
 import type { CompleteContext, Context } from './context.ts';
 import type { GroupRecord, JobRecord } from './record.ts';
 import type { Report } from './report.ts';
@@ -84,8 +85,11 @@ export type Trigger =
 
 /** What the engine lends a resource as it opens. */
 export interface ResourceHost {
-  /** Books this resource's next free moment, `spacing` ms after the last booking by any worker. Gives the ms to wait. */
-  reserve(spacing: number): Promise<number>;
+  /**
+   * For the limiter with this name or birthplace, gives a function that books its next free moment, `spacing` ms after
+   * the last booking by any worker. That function gives the ms to wait.
+   */
+  reserver(limiter: string | Birthplace): (spacing: number) => Promise<number>;
 }
 
 /** What `resource` and `limiter` give, for a job's `uses`. Handlers get a `T`. */

@@ -54,7 +54,9 @@ test('parse is synchronous for a synchronous schema, and names each misfit', asy
 
 test('a limiter books evenly spaced turns', async () => {
   const spacings = [];
-  const limit = await limiter({ max: 4, per: '1s' }).open({ reserve: async (spacing) => spacings.push(spacing) });
+  const limit = await limiter({ max: 4, per: '1s' }).open({
+    reserver: () => async (spacing) => spacings.push(spacing),
+  });
   await limit.take();
   expect(spacings).toEqual([250]);
 });

@@ -1,3 +1,4 @@
+export type { Birthplace } from './birthplace.ts';
 export { isJobBuilder, job, toJob } from './job.ts';
 export type { AnyJob, Flow, JobBuilder, JobOptions } from './job-types.ts';
 export { forEach, type ParallelOptions, parallelForEach } from './loops.ts';

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Duration } from '../duration.ts';
 import type { Resource } from '../job.ts';
-import { aCount, aFunction, aPeriod, readOptions } from './options.ts';
+import { birthplace } from './birthplace.ts';
+import { aCount, aFunction, aName, aPeriod, readOptions } from './options.ts';
 
 /**
  * Something that handlers share, such as an API client, for a job's `uses`. It is opened once per process, and
@@ -19,17 +20,28 @@ export interface Limiter {
   take(): Promise<void>;
 }
 
+export interface LimiterOptions {
+  max: number;
+  per: Duration;
+  /** Limiters with one name share one rate, also between projects. Jobs that import the same limiter need none. */
+  name?: string;
+}
+
 /** A resource that holds a rate over all workers: at most `max` turns in any `per`, evenly spaced. */
-export function limiter(options: { max: number; per: Duration }): Resource<Limiter> {
-  readOptions('limiter', options, { max: aCount(), per: aPeriod });
+export function limiter(options: LimiterOptions): Resource<Limiter> {
+  const { name } = readOptions('limiter', options, { max: aCount(), per: aPeriod, name: aName });
   const spacing = aPeriod(options?.per, 'limiter: per') / aCount()(options.max, 'limiter: max');
+  const identity = name ?? birthplace(limiter);
   return {
     kind: 'resource',
-    open: (host) => ({
-      async take() {
-        const wait = await host.reserve(spacing);
-        if (wait > 0) await sleep(Math.ceil(wait));
-      },
-    }),
+    open(host) {
+      const reserve = host.reserver(identity);
+      return {
+        async take() {
+          const wait = await reserve(spacing);
+          if (wait > 0) await sleep(Math.ceil(wait));
+        },
+      };
+    },
   };
 }

@@ -1,7 +1,7 @@
 import { type Job, summarize } from '@rowmill/core';
-import { reserveMoment } from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
 import { type ContextMaker, contextMakerWith } from '../session/context.ts';
+import { createResourceHost } from './limiters.ts';
 
 export interface Resources {
   /** Opens the job's resources at its first task. One that failed to open is tried again by the next. */
@@ -10,14 +10,15 @@ export interface Resources {
 }
 
 export function createResources(engine: Engine): Resources {
+  const host = createResourceHost(engine.database);
   const makers = new Map<Job, ContextMaker>();
   // By resource, so that jobs which share one share its value.
   const opened = new Map<Job['uses'][string], Promise<unknown>>();
 
-  function open(job: Job, name: string, resource: Job['uses'][string]): Promise<unknown> {
+  function open(resource: Job['uses'][string]): Promise<unknown> {
     let value = opened.get(resource);
     if (!value) {
-      value = (async () => resource.open({ reserve: reserver(engine, `${job.name}.${name}`) }))();
+      value = (async () => resource.open(host))();
       opened.set(resource, value);
       value.catch(() => opened.delete(resource));
     }
@@ -29,7 +30,7 @@ export function createResources(engine: Engine): Resources {
       let contextMaker = makers.get(job);
       if (!contextMaker) {
         const values: Record<string, unknown> = {};
-        for (const [name, resource] of Object.entries(job.uses)) values[name] = await open(job, name, resource);
+        for (const [name, resource] of Object.entries(job.uses)) values[name] = await open(resource);
         contextMaker = contextMakerWith(values);
         makers.set(job, contextMaker);
       }
@@ -42,16 +43,5 @@ export function createResources(engine: Engine): Resources {
           .catch((error) => engine.log.warn({ error: summarize(error) }, 'a resource failed to close'));
       }
     },
-  };
-}
-
-function reserver({ database }: Engine, name: string): (spacing: number) => Promise<number> {
-  if (!database.embedded) return (spacing) => reserveMoment(database.housekeeping, name, spacing);
-  // This is the only process, and the only connection may be in the caller's own transaction.
-  let bookedUntil = 0;
-  return async (spacing) => {
-    const wait = Math.max(0, bookedUntil - performance.now());
-    bookedUntil = performance.now() + wait + spacing;
-    return wait;
   };
 }
