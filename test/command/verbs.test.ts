@@ -73,6 +73,9 @@ describe('with services running', async () => {
   test('a watermark is set and shown', async () => {
     await run('watermark', 'numbers', '2030-04-03');
     expect(await json('watermark', 'numbers')).toEqual({ job: 'numbers', watermark: '2030-04-03' });
+    const forShop = { params: { shop: '7' }, watermark: '12' };
+    expect(await json('watermark', 'numbers', '12', '--param', 'shop=7')).toEqual({ job: 'numbers', ...forShop });
+    expect((await run('watermark', 'numbers')).stdout).toMatch(/^no parameters +2030-04-03\nshop=7 +12$/m);
   });
 
   test('serve logs JSON into a pipe, and ends cleanly on SIGTERM', async () => {

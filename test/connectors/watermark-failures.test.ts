@@ -1,6 +1,7 @@
 import { insertInto, job, RecordError, replaceTable, sql } from 'rowmill';
 import { describe, expect, test } from 'vitest';
 import { cancelRun, resumeRun } from '../../packages/engine/src/index.ts';
+import { createRandom } from '../chaos/random.ts';
 import { startRowmill } from '../support/rowmill.ts';
 import { createGate } from '../support/waiting.ts';
 import { startSync } from './sync.ts';
@@ -153,4 +154,35 @@ test('rows that a stopped run has only staged are read again', async () => {
   expect(await mill.run('copy')).toMatchObject({ status: 'stopped', successfulRecords: 3 });
   await mill.run('copy');
   expect(await mill.sql('select id from copied order by id')).toEqual([{ id: 1 }, { id: 2 }, { id: 3 }]);
+});
+
+test('whichever rows fail, a run stops only for new failures over its limit, and each row is written once', async () => {
+  const random = createRandom(11);
+  const copy = job('copy', { maxFailedRecords: 1, blockSize: 3 })
+    .from(sql('select * from t', TRACKED))
+    .step('save', (s) =>
+      s
+        .tap(({ payload }) => bad.has(payload.id) && Promise.reject(new RecordError('NO')))
+        .aggregate(insertInto('copied')),
+    );
+  const [bad, failedBefore, endings] = [new Set(), new Set(), new Set()];
+  const mill = await startRowmill('postgres', [copy]);
+  await mill.exec('create table t (id int, changed timestamptz); create table copied (like t)');
+
+  for (let last = 8; last <= 96; last += 8) {
+    for (const id of bad) if (random.between(1, 3) === 1) bad.delete(id);
+    for (let id = last - 7; id <= last; id++) if (random.between(1, 5) === 1) bad.add(id);
+    await mill.exec(addRows(last - 7, last));
+    const { status, batchJobInstanceId } = await mill.run('copy');
+    const fresh = (await mill.failures(batchJobInstanceId)).filter(({ input }) => !failedBefore.has(input.id));
+    expect(status === 'stopped').toBe(fresh.length > 1);
+    for (const { input } of fresh) failedBefore.add(input.id);
+    endings.add(status);
+  }
+  bad.clear();
+  await mill.run('copy');
+  expect([...endings]).toEqual(expect.arrayContaining(['stopped', 'completed_with_failures']));
+  expect(await mill.sql('select count(*)::int, count(distinct id)::int as ids from copied')).toEqual([
+    { count: 96, ids: 96 },
+  ]);
 });

@@ -72,6 +72,13 @@ describe('a watermark that is set by hand', () => {
     expect([await mill.find({ shop: '3' }), (await mill.find({ shop: '2' })).length]).toEqual([[], 1]);
   });
 
+  test('without parameters is that of the runs that have none, if there are such', async () => {
+    const mill = await startShops(({ params }) => [params.shop ?? 1]);
+    for (const params of [{}, { shop: 2 }]) await mill.read(params);
+    await mill.set('none');
+    expect([await mill.read(), await mill.read({ shop: 2 })]).toEqual([[11, 12], []]);
+  });
+
   test('waits for the first run with its parameters, or without any for the first run', async () => {
     const mill = await startShops(byShop);
     await mill.set('2020-01-02');

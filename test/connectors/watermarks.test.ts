@@ -74,6 +74,14 @@ test('a row stamped in the future, or not at all, arrives once and hides no othe
   expect(await mill.read()).toEqual([]);
 });
 
+test('a numeric watermark of NaN or infinity hides no other row', async () => {
+  const mill = await startSync('postgres', { type: 'numeric' });
+  await mill.add([1, 'NaN'], [2, 'Infinity'], [3, 5]);
+  expect(await mill.read()).toEqual([3, 2, 1]);
+  await mill.add([4, 6]);
+  expect([await mill.read(), await mill.watermark()]).toEqual([[4], '6']);
+});
+
 test.each([
   ['smallint', 7, 6],
   ['bigint', '9007199254740993', '9007199254740992'],

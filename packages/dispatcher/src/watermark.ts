@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import {
+  type Connection,
   givenParams,
   hasParams,
   type Job,
@@ -8,26 +9,30 @@ import {
   type ScopeParams,
   type WatermarkScope,
 } from '@rowmill/core';
-import type { Work } from '@rowmill/engine';
+import { underLease, type Work } from '@rowmill/engine';
 import {
   deleteWatermark,
+  insertProposal,
+  insertRowsRead,
   insertWatermark,
+  pinLease,
+  readWatermark,
   resetWatermark,
   selectWatermarks,
   takeWatermark,
   type WatermarkRow,
-  watermarkFor,
 } from '@rowmill/ledger';
 
 /** Finds which of the job's watermarks is the run's, or starts a new one. */
-export async function openWatermark({ job, run, session }: Work, scope: WatermarkScope): Promise<OpenWatermark> {
+export async function openWatermark(work: Work, scope: WatermarkScope): Promise<OpenWatermark> {
+  const { job, run, session } = work;
   const hash = hashOf(scope.values);
   const all = await selectWatermarks(session.outside, job.name);
   const used = findUsed(all, scope, hash);
   const waiting = await findWaiting(job, all, scope, used !== undefined);
   const forAnyRun = all.find(({ params, meantFor }) => !params && !meantFor);
 
-  const current = await session.aside(async (tx) => {
+  const current = await whileLeased(work, async (tx) => {
     const own = used ?? waiting.shift() ?? forAnyRun ?? (await insertWatermark(tx, job.name));
     // These were set by hand later, with the parameters spelled in another way.
     for (const { id, value } of waiting) {
@@ -37,7 +42,21 @@ export async function openWatermark({ job, run, session }: Work, scope: Watermar
     const params = { ...scope.params, ...(!scope.listed && givenParams(own.params ?? {})) };
     return takeWatermark(tx, own.id, params, hash);
   });
-  return watermarkFor(session.outside, current, run.id);
+  return {
+    ...readWatermark(session.outside, current),
+    async propose(next) {
+      const id = await whileLeased(work, (tx) => insertProposal(tx, current, run.id, next));
+      return (versions) => insertRowsRead(session.outside, id, versions);
+    },
+  };
+}
+
+/** A process that wakes from a freeze must not undo what the load's next holder has noted. */
+function whileLeased<T>({ session, task }: Work, write: (tx: Connection) => Promise<T>): Promise<T> {
+  return session.aside(async (tx) => {
+    await underLease(pinLease(tx, task));
+    return write(tx);
+  });
 }
 
 /** Of the values as text, which is how the database gets them. */

@@ -8,7 +8,7 @@ import {
   suggestNearest,
   UserError,
 } from '@rowmill/core';
-import { insertWatermark, resetWatermark, selectWatermarks, type WatermarkRow } from '@rowmill/ledger';
+import { insertWatermark, inTransaction, resetWatermark, selectWatermarks, type WatermarkRow } from '@rowmill/ledger';
 import type { Engine } from './engine.ts';
 
 /** One of a job's watermarks, as people see it. */
@@ -23,7 +23,8 @@ const ISO_TIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d
 
 /** The job's watermarks that these parameters can mean. Without any, all of them. */
 export async function findWatermarks(engine: Engine, job: string, given: ScopeParams = {}): Promise<WatermarkView[]> {
-  return select(await selectWatermarks(engine.database, job), given).map(viewOf);
+  const all = await selectWatermarks(engine.database, job);
+  return (Object.keys(given).length === 0 ? all : select(all, given)).map(viewOf);
 }
 
 /** The next run with these parameters reads every row at or after `value`, read before or not; after `'none'`, every row. */
@@ -49,7 +50,8 @@ export async function setWatermark(
   const unknown = all.some(({ params }) => params) && Object.keys(given).find((name) => !known.includes(name));
   if (unknown) log.warn(`No watermark of "${job}" has depended on "${unknown}".${suggestNearest(unknown, known)}`);
   if (row) {
-    await resetWatermark(database, row.id, stored);
+    await inTransaction(database, (tx) => resetWatermark(tx, row.id, stored));
+    if (all.length > 1) log.info(`Set the watermark for ${describeParams(viewOf(row).params)}, and no other.`);
     return viewOf({ ...row, value: stored });
   }
   const meantFor = Object.keys(given).length > 0 ? given : undefined;
@@ -72,12 +74,12 @@ function parseValue(value: string): string {
   );
 }
 
+/** The one with just these parameters, or else those that have more, or else the one that needs only some of them. */
 function select(all: WatermarkRow[], given: ScopeParams): WatermarkRow[] {
-  if (Object.keys(given).length === 0) return all;
   const including = all.filter((row) => hasParams(viewOf(row).params, given));
   const exact = including.filter((row) => hasParams(given, viewOf(row).params));
   if (including.length > 0) return exact.length > 0 ? exact : including;
-  // The other parameters are then unrelated. But if the query reads one that was not given, they may be misspellings.
+  // Where the query reads a parameter that was not given, one of the others may be a misspelling of it.
   return all.filter(({ params }) => params && !Object.values(params).includes(null) && hasParams(given, params));
 }
 

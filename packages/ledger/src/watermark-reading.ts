@@ -1,11 +1,10 @@
-import type { Connection, FailedKey, OpenWatermark, RowVersion } from '@rowmill/core';
+import type { Connection, FailedKey, NextWatermark, OpenWatermark, RowVersion } from '@rowmill/core';
 import type { WatermarkRow } from './watermarks.ts';
 
 const KEYS_PER_PAGE = 10_000;
 
-/** What a run's load reads of its watermark, and notes for the run's ending. */
-export function watermarkFor(ledger: Connection, current: WatermarkRow, runId: string): OpenWatermark {
-  const asArrays = (rows: readonly RowVersion[]) => [rows.map((row) => row.key), rows.map((row) => row.position)];
+/** What a run's load needs to know of its watermark. */
+export function readWatermark(ledger: Connection, current: WatermarkRow): Omit<OpenWatermark, 'propose'> {
   let knowsAny: Promise<boolean> | undefined;
   return {
     current,
@@ -38,27 +37,46 @@ export function watermarkFor(ledger: Connection, current: WatermarkRow, runId: s
       );
       return new Set(rows.map((row) => row.place));
     },
-
-    async propose({ column, keyColumns, value, since, sincePosition, pending }) {
-      await ledger.query('delete from rowmill.watermark_proposals where run_id = $1', [runId]);
-      // There is no proposal if the watermark has been set by hand since it was read, and none is left if it is set later.
-      const { rows } = await ledger.query<{ id: number }>(
-        `insert into rowmill.watermark_proposals
-           (run_id, watermark_id, column_name, key_columns, value, since, since_position, pending)
-         select $1, id, $3, to_jsonb($4::text[]), $5, $6, $7, $8 from rowmill.watermarks
-         where id = $2 and since = $9 and column_name is not distinct from $10 returning id`,
-        [runId, current.id, column, keyColumns, value, since, sincePosition, pending, current.since, current.column],
-      );
-      return async (versions) => {
-        if (versions.length === 0) return;
-        await ledger.query(
-          `insert into rowmill.watermark_proposed_rows (proposal_id, keys, positions)
-           select id, $2::text[], $3::numeric[] from rowmill.watermark_proposals where id = $1`,
-          [rows[0]?.id, ...asArrays(versions)],
-        );
-      };
-    },
   };
+}
+
+/**
+ * Replaces what an earlier try at the load has proposed, and gives the proposal's id. There is none if the watermark has
+ * been set by hand since `current` was read.
+ */
+export async function insertProposal(
+  tx: Connection,
+  current: WatermarkRow,
+  runId: string,
+  { column, keyColumns, value, since, sincePosition, pending }: NextWatermark,
+): Promise<number | undefined> {
+  await tx.query('delete from rowmill.watermark_proposals where run_id = $1', [runId]);
+  const { rows } = await tx.query<{ id: number }>(
+    `insert into rowmill.watermark_proposals
+       (run_id, watermark_id, column_name, key_columns, value, since, since_position, pending)
+     select $1, id, $3, to_jsonb($4::text[]), $5, $6, $7, $8 from rowmill.watermarks
+     where id = $2 and since = $9 and column_name is not distinct from $10 returning id`,
+    [runId, current.id, column, keyColumns, value, since, sincePosition, pending, current.since, current.column],
+  );
+  return rows[0]?.id;
+}
+
+/** Does nothing once the proposal is gone. */
+export async function insertRowsRead(
+  db: Connection,
+  proposalId: number | undefined,
+  versions: readonly RowVersion[],
+): Promise<void> {
+  if (versions.length === 0) return;
+  await db.query(
+    `insert into rowmill.watermark_proposed_rows (proposal_id, keys, positions)
+     select id, $2::text[], $3::numeric[] from rowmill.watermark_proposals where id = $1`,
+    [proposalId, ...asArrays(versions)],
+  );
+}
+
+function asArrays(versions: readonly RowVersion[]): [keys: string[], positions: string[]] {
+  return [versions.map(({ key }) => key), versions.map(({ position }) => position)];
 }
 
 /** A first run has none, and is spared looking up each of its rows. */

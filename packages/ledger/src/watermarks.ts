@@ -60,12 +60,13 @@ export async function takeWatermark(
 
 /**
  * The next run reads every row at or after `value`, read before or not. A run that is under way no longer moves the
- * watermark. It is one statement, so that no run finds half of the change.
+ * watermark.
  */
-export async function resetWatermark(db: Connection, id: number, value: string): Promise<void> {
-  await db.query(
-    `with proposals as (delete from rowmill.watermark_proposals where watermark_id = $1),
-       forgotten as (delete from rowmill.watermark_rows where watermark_id = $1),
+export async function resetWatermark(tx: Connection, id: number, value: string): Promise<void> {
+  // This waits for a run that is ending, so that the next statement sees what that run has remembered.
+  await tx.query('delete from rowmill.watermark_proposals where watermark_id = $1', [id]);
+  await tx.query(
+    `with forgotten as (delete from rowmill.watermark_rows where watermark_id = $1),
        failed as (delete from rowmill.watermark_failed_keys where watermark_id = $1 and $2 = '${BEGINNING}')
      update rowmill.watermarks set column_name = null, value = $2, since = $2, pending = null where id = $1`,
     [id, value],

@@ -26,7 +26,8 @@ export function watermark(job: string, value: string | undefined, options: Water
 
     const { params = {}, watermark = null } = found[0] ?? {};
     const scoped = Object.keys(params).length > 0;
-    if (scoped && !options.json) engine.log.info(`This is the watermark for ${describeParams(params)}.`);
+    if (scoped && !options.param && !options.json)
+      engine.log.info(`This is the watermark for ${describeParams(params)}.`);
     printResult(options, { job, ...(scoped && { params }), watermark }, () => oneLine(watermark ?? 'none'));
   });
 }
