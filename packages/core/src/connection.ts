@@ -26,10 +26,14 @@ export interface Connection {
 
 export interface Transaction extends Connection {
   /**
-   * As `exec`, for a few fixed statements of under 64 characters each. They cost next to nothing if `queryExact` follows
-   * before the event loop's next turn.
+   * As `exec`, for a few fixed statements. If each is under 64 characters, they cost next to nothing when `queryExact`
+   * follows before the event loop's next turn.
    */
   lead(statements: readonly string[]): Promise<void>;
+  /** Undoes what a job has done to the session, `SET LOCAL` too, except for what `checkPrepared` does. */
+  readonly resetScript: string;
+  /** Drops the statements that a job has prepared, and has the engine's prepared again if it has dropped those. */
+  checkPrepared(): Promise<void>;
   /** Rejects when the server answers `ROLLBACK`, as it does after a failed statement. */
   commit(): Promise<void>;
   /** Never rejects, and does nothing once the transaction has ended. */

@@ -62,7 +62,7 @@ export function inSandbox<T>(sandbox: Sandbox, work: (database: Database) => Pro
  * one, and the open transaction keeps any other statement from setting it again.
  */
 async function rest(database: Database): Promise<Transaction> {
-  await database.exec('select pg_stat_force_next_flush()');
+  await database.query('select pg_stat_force_next_flush()');
   return database.begin("set local statement_timeout = '100ms'; select");
 }
 

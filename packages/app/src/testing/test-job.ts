@@ -104,7 +104,9 @@ function withFakes(job: Job, fakes: object): Job {
 
 async function setUp(database: Database, setup: TestOptions['setup']): Promise<void> {
   if (typeof setup === 'string') return database.exec(setup);
-  await setup?.({ query: database.queryExact, insert: (table, rows) => insertRows(database, table, rows) });
+  await database.reserve(async (session) =>
+    setup?.({ query: session.queryExact, insert: (table, rows) => insertRows(session, table, rows) }),
+  );
 }
 
 async function refuseIfPaused(engine: Engine, job: string): Promise<void> {

@@ -80,9 +80,7 @@ class HandlerContext implements SinkContext {
     return {
       query: (text, values) =>
         scope.trackWrite(async () => {
-          const statement = readStatement(text);
-          scope.evidence?.note(statement);
-          return scope.connection.queryExact(text, copyData(values));
+          return scope.query(readStatement(text), text, values);
         }),
       insert: (table, rows) =>
         scope.trackWrite(() => {
@@ -113,7 +111,7 @@ class HandlerContext implements SinkContext {
       this.#scope.trackWrite(async () => {
         this.#scope.evidence?.note(ADDITION);
         try {
-          const { id } = await storeRun(this.connection, {
+          const { id } = await storeRun(this.#scope.ledger, {
             ...copyData(options),
             job,
             input: records && { records: copyData(records) },

@@ -1,6 +1,15 @@
-import { type Connection, classify, forward, type Scope, type SinkContext, type Transaction } from '@rowmill/core';
+import {
+  type Connection,
+  classify,
+  forward,
+  type QueryResult,
+  type Scope,
+  type SinkContext,
+  type Transaction,
+} from '@rowmill/core';
 import type { Evidence } from './evidence.ts';
 import type { Session } from './session.ts';
+import type { Statement } from './statement.ts';
 
 const ABORTED_TRANSACTION = '25P02';
 
@@ -49,6 +58,20 @@ export class SessionScope implements Scope {
 
   get connection(): Connection {
     return forward((use) => this.#run(use));
+  }
+
+  /** As `connection`, for the engine's own statements. */
+  get ledger(): Connection {
+    return forward((use) => this.#run((tx) => this.#session.asEngine(tx, use)));
+  }
+
+  /** Runs a handler's own statement. */
+  query<Row>(statement: Statement, text: string, values?: readonly unknown[]): Promise<QueryResult<Row>> {
+    this.evidence?.note(statement);
+    return this.#run((tx) => {
+      this.#session.note(statement);
+      return tx.queryExact<Row>(text, values);
+    });
   }
 
   /** Has `keep` wait for work that the handler may forget to await. */

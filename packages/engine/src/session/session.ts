@@ -2,9 +2,11 @@ import { type Connection, forward, MAX_WRITING_SCOPES, type StepPart, type Trans
 import { type Database, inTransaction, type StepWrites, setTimeZone } from '@rowmill/ledger';
 import { Gate } from '../gate.ts';
 import { Evidence } from './evidence.ts';
+import { LeftoverTracker, shielded } from './leftovers.ts';
+import type { Statement } from './statement.ts';
 
 /** How long a scope may wait for a lock once the transaction holds locks of its own. */
-const LOCK_TIMEOUT = '10ms';
+const YIELD_LOCKS = `set local lock_timeout = '10ms'`;
 
 export interface SessionOptions {
   /** Names the transaction, so that it can be ended if this process freezes. */
@@ -31,6 +33,11 @@ export class Session {
   readonly #evidence: Evidence[] = [];
   /** That of the last scope to have entered. */
   #lastEvidence: Evidence | undefined;
+  /** A scope with that evidence has called a function that can write. */
+  #calledVolatile = false;
+  readonly #leftovers = new LeftoverTracker();
+  /** Until the prepared statements have been checked, each scope is followed by a reset, which relies on none. */
+  #unchecked = false;
   #transaction: Promise<Transaction> | undefined;
   /** Statements that can wait for the next round trip. */
   #owed: string[] = [];
@@ -65,22 +72,37 @@ export class Session {
   /** The ledger, outside the transaction. PGlite has no outside while one is open, so there it is the transaction. */
   readonly outside: Connection = forward(
     (use) =>
-      this.#onlyConnection()?.then(use) ??
+      this.#onlyConnection()?.then((tx) => this.asEngine(tx, use)) ??
       (this.timeZone === undefined ? use(this.#database) : inTransaction(this.#database, use, this.timeZone)),
   );
 
   /** A short transaction that commits at once, with the same exception as `outside`. */
   async aside<T>(work: (tx: Connection) => Promise<T>): Promise<T> {
     this.signal.throwIfAborted();
-    const only = this.#onlyConnection();
-    return only ? work(await only) : inTransaction(this.#database, work);
+    return this.#onlyConnection() ? work(this.outside) : inTransaction(this.#database, work);
+  }
+
+  /** For one of the engine's statements in the middle of a handler, whose role may have no rights in the ledger. */
+  asEngine<T>(tx: Connection, use: (tx: Connection) => Promise<T>): Promise<T> {
+    return this.#leftovers.suspect ? shielded(tx, use) : use(tx);
+  }
+
+  /** The scope that is in the session is about to run this. */
+  note(statement: Statement): void {
+    this.#leftovers.note(statement);
+    // Nothing puts constraints back as they were declared, but the check leaves every scope with the same.
+    if (statement.setsConstraints) this.checkDeferred();
   }
 
   /** Waits for the other scopes, then opens a savepoint. `leave` must follow. */
   async enter(evidence?: Evidence): Promise<Transaction> {
     await this.#turn.acquire();
     try {
-      if (evidence !== this.#lastEvidence) await this.#checkCalls();
+      if (evidence !== this.#lastEvidence && this.#transaction) {
+        await this.#endBatch();
+        // A trigger shows in no statement's text. What else it sets, a deferred trigger may still need.
+        this.#owed.push('reset search_path');
+      }
       this.#lastEvidence = evidence;
       return await this.#sendAhead(['savepoint scope']);
     } catch (error) {
@@ -99,12 +121,17 @@ export class Session {
   async check(): Promise<void> {
     if (this.#options.checkDeferred)
       await this.#send(['set constraints all immediate', 'set constraints all deferred']);
+    if (!this.#leftovers.suspect) return;
+    const tx = await this.#begun();
+    await this.#leftovers.lookUpCalls(tx);
+    await this.#leftovers.fireDeferredTriggers(tx);
   }
 
   async leave(keep: boolean): Promise<void> {
     try {
       if (keep) await this.#keep();
       else await this.#send(['rollback to savepoint scope', 'release savepoint scope']);
+      if (this.#leftovers.suspect || this.#unchecked) await this.#clearLeftovers();
     } catch (error) {
       this.abort(error);
       throw error;
@@ -116,7 +143,7 @@ export class Session {
   /** The transaction, for the engine's own statements once the handlers are done. */
   async transaction(): Promise<Transaction> {
     this.signal.throwIfAborted();
-    await this.#checkCalls();
+    await this.#endBatch();
     if (this.#kept > 0 && this.#options.yieldLocks) this.#owed.push('set local lock_timeout = default');
     return this.#transaction && this.#owed.length === 0 ? this.#transaction : this.#sendAhead([]);
   }
@@ -135,6 +162,9 @@ export class Session {
     this.#owed = [];
     this.#kept = 0;
     this.#lastEvidence = undefined;
+    this.#calledVolatile = false;
+    this.#unchecked = false;
+    this.#leftovers.take();
     this.crowded = false;
     await (await transaction)?.rollback();
   }
@@ -161,33 +191,62 @@ export class Session {
     await transaction?.rollback();
   }
 
-  async #checkCalls(): Promise<void> {
-    const evidence = this.#lastEvidence;
-    if (evidence?.hasUncheckedCalls) await evidence.checkCalls((await this.#transaction) as Transaction);
+  /** The reset shares the next statement's round trip. A rollback does not make it needless: locks outlive that. */
+  async #clearLeftovers(): Promise<void> {
+    const tx = await this.#begun();
+    await this.#leftovers.lookUpCalls(tx);
+    const found = this.#leftovers.take();
+    if (!found && !this.#unchecked) return;
+    this.#calledVolatile ||= Boolean(found?.volatile);
+    this.#unchecked = true;
+    const yields = this.#kept > 0 && this.#options.yieldLocks;
+    this.#owed.push(tx.resetScript, ...this.#settings(), ...(yields ? [YIELD_LOCKS] : []));
+    if (found?.prepared) await this.#checkPrepared();
+  }
+
+  async #checkPrepared(): Promise<void> {
+    this.#unchecked = false;
+    await (await this.#sendAhead([])).checkPrepared();
+  }
+
+  /** Comes between the scopes of one part of a step, and whatever uses the transaction next. */
+  async #endBatch(): Promise<void> {
+    if (this.#unchecked) await this.#checkPrepared();
+    const evidence = this.#calledVolatile ? this.#lastEvidence : undefined;
+    this.#calledVolatile = false;
+    // Whether the function has written, or something before it, cannot be told.
+    if (evidence && evidence.effect !== 'changes' && (await this.#hasWritten())) evidence.note({ effect: 'changes' });
+  }
+
+  async #hasWritten(): Promise<boolean> {
+    const written = 'select where pg_catalog.pg_current_xact_id_if_assigned() is not null';
+    return (await (await this.#begun()).queryExact(written)).rowCount > 0;
+  }
+
+  #begun(): Promise<Transaction> {
+    return this.#transaction as Promise<Transaction>;
+  }
+
+  #settings(): string[] {
+    return [`set local application_name = '${this.#options.lease}'`, ...setTimeZone(this.timeZone)];
   }
 
   async #keep(): Promise<void> {
     this.#owed = ['release savepoint scope'];
-    if (this.#kept++ === 0 && this.#options.yieldLocks) this.#owed.push(`set local lock_timeout = '${LOCK_TIMEOUT}'`);
-    if (this.#kept % MAX_WRITING_SCOPES !== 0) return;
+    if (this.#kept++ === 0 && this.#options.yieldLocks) this.#owed.push(YIELD_LOCKS);
     // Savepoints that only read cost the server nothing.
-    const { rowCount } = await ((await this.#transaction) as Transaction).query(
-      'select where pg_current_xact_id_if_assigned() is not null',
-    );
-    this.crowded ||= rowCount > 0;
+    if (this.#kept % MAX_WRITING_SCOPES === 0) this.crowded ||= await this.#hasWritten();
   }
 
   async #send(statements: string[]): Promise<Transaction> {
     this.signal.throwIfAborted();
     const all = [...this.#owed.splice(0), ...statements];
     if (!this.#transaction) {
-      this.#transaction = this.#database.begin(
-        [`set local application_name = '${this.#options.lease}'`, ...setTimeZone(this.timeZone), ...all].join('; '),
-      );
+      this.#transaction = this.#database.begin([...this.#settings(), ...all].join('; '));
       return this.#transaction;
     }
     const transaction = await this.#transaction;
-    await transaction.lead(all);
+    if (all.length > 0) await transaction.lead(all);
     return transaction;
   }
 

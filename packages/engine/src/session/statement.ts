@@ -7,6 +7,9 @@ export type Effect = 'reads' | 'adds' | 'changes';
 export interface Statement {
   /** Apart from what the functions that it calls may do. */
   effect: Effect;
+  /** What may stay in the session afterwards, likewise. `prepared` includes `state`. */
+  leaves: 'nothing' | 'state' | 'prepared';
+  setsConstraints: boolean;
   /** The names that stand before a parenthesis. Some are functions. */
   calls: string[];
 }
@@ -16,6 +19,10 @@ const QUERY = /^(\( )*(select|with|values|table|insert|explain|declare|create)\b
 const HARMLESS = /^(show|set|reset|fetch|move|close|lock|listen|unlisten|prepare|deallocate|discard|analyze)\b/;
 const CHANGES = /(?<!for |key |on |\. )\b(update|delete|merge into)\b/;
 const ADDS = /^create (?!temp)|\b(into|pg_notify)\b/;
+const STATELESS = /^(\( )*(select|with|values|table|insert|update|delete|merge|truncate|show|notify|lock)\b/;
+const LEAVES_STATE =
+  /\b(set_config|pg_settings|pg_(try_)?advisory_lock(_shared)?|into (temp|temporary|local|global|pg_temp))\b/;
+const LEAVES_PREPARED = /^(prepare|deallocate|do)\b/;
 
 const MAX_REMEMBERED = { statements: 1000, characters: 10_000 };
 const remembered = new Map<string, Statement>();
@@ -42,7 +49,10 @@ function parse(text: string): Statement {
     );
   }
   const names = tokens.filter((_, at) => tokens[at + 1] === '(' && tokens[at - 1] !== 'into');
-  return { effect: effectOf(outline), calls: [...new Set(names.map((name) => name.replace(/^"/, '')))] };
+  const calls = [...new Set(names.map((name) => name.replace(/^"/, '')))];
+  const isStateless = STATELESS.test(outline) && !LEAVES_STATE.test(`${outline} ${calls}`);
+  const leaves = isStateless ? 'nothing' : LEAVES_PREPARED.test(outline) ? 'prepared' : 'state';
+  return { effect: effectOf(outline), leaves, setsConstraints: outline.startsWith('set constraints'), calls };
 }
 
 function effectOf(outline: string): Effect {

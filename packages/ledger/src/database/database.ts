@@ -12,6 +12,8 @@ export interface Database extends Connection {
   readonly housekeeping: Connection;
   /** As `housekeeping`, with unqualified names found in `schema`: BullMQ's statements name none. */
   housekeepingIn(schema: string): Connection;
+  /** Runs `work` on one session, outside any transaction, so that its statements share settings and temporary tables. */
+  reserve<T>(work: (connection: Connection) => Promise<T>): Promise<T>;
   /** `setup` is a script that goes in the same round trip as `BEGIN`. */
   begin(setup?: string): Promise<Transaction>;
   /**

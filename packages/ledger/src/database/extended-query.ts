@@ -31,8 +31,28 @@ interface Query extends pg.Submittable {
 }
 const Query = pg.Query as unknown as new (text: string, values: unknown[], callback: unknown) => Query;
 
-/** The lead statements that each connection has prepared. Each is its own name. */
-const preparedLeads = new WeakMap<pg.Client, Set<string>>();
+/** A name is cut after 63 bytes. */
+export const MAX_LEAD_LENGTH = 63;
+
+interface Prepared {
+  /** Part of each statement's name, since pg remembers for ever which names it has prepared. */
+  generation: number;
+  /** Each is its own name. */
+  leads: Set<string>;
+}
+
+const preparedBy = new WeakMap<pg.Connection, Prepared>();
+
+function preparedIn(connection: pg.Connection): Prepared {
+  const prepared = preparedBy.get(connection) ?? { generation: 0, leads: new Set<string>() };
+  preparedBy.set(connection, prepared);
+  return prepared;
+}
+
+/** For when the server no longer has the connection's prepared statements. */
+export function forgetPrepared(connection: pg.Connection): void {
+  preparedBy.set(connection, { generation: preparedIn(connection).generation + 1, leads: new Set() });
+}
 
 /** A lead shares the query's Sync message, so that the server answers for both in one write. */
 class LedQuery extends Query {
@@ -40,14 +60,14 @@ class LedQuery extends Query {
   readonly #prepared: Set<string>;
   #leadsDone = 0;
 
-  constructor(query: ExtendedQuery, prepared: Set<string>, callback: (error: unknown, result: never) => void) {
+  constructor(query: ExtendedQuery, prepared: Prepared, callback: (error: unknown, result: never) => void) {
     // pg clones a config object, which takes longer than writing the query does.
     super(query.text, query.values, callback);
-    this.name = query.name;
+    this.name = query.name && `${query.name}_${prepared.generation}`;
     this.queryMode = 'extended';
     this._result = this._results = new pg.Result('array', UNPARSED as never);
     this.#query = query;
-    this.#prepared = prepared;
+    this.#prepared = prepared.leads;
   }
 
   override prepare(connection: pg.Connection): void {
@@ -67,12 +87,13 @@ class LedQuery extends Query {
     return this.#query.repeated || super.hasBeenParsed(connection);
   }
 
-  override handleCommandComplete(message: unknown, connection: pg.Connection): void {
+  override handleCommandComplete(message: { text: string }, connection: pg.Connection): void {
     const { lead } = this.#query;
     if (lead && this.#leadsDone < lead.statements.length) {
       this.#prepared.add(lead.statements[this.#leadsDone++] as string);
       if (this.#leadsDone === lead.statements.length) lead.resolve();
     } else {
+      if (message.text === 'DEALLOCATE ALL') forgetPrepared(connection);
       super.handleCommandComplete(message, connection);
     }
   }
@@ -80,11 +101,9 @@ class LedQuery extends Query {
 
 /** Gives the rows as lists of texts. If the lead fails, so does the query. */
 export function sendExtended(client: pg.Client, query: ExtendedQuery): Promise<pg.QueryArrayResult<(string | null)[]>> {
-  const prepared = preparedLeads.get(client) ?? new Set<string>();
-  preparedLeads.set(client, prepared);
   return new Promise((resolve, reject) => {
     client.query(
-      new LedQuery(query, prepared, (error, result) => {
+      new LedQuery(query, preparedIn(client.connection), (error, result) => {
         if (!error) return resolve(result);
         query.lead?.reject(error);
         reject(error);

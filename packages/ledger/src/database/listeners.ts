@@ -25,14 +25,18 @@ export function createListeners(exec: (script: string) => Promise<void>) {
     };
   };
 
+  const script = () => [...listeners].map(({ channel }) => `listen ${pg.escapeIdentifier(channel)}`).join(';');
+
   return {
     listen,
+    /** Listens to every channel that has a listener. */
+    script,
     deliver({ channel, payload = '' }: pg.Notification) {
       for (const listener of listeners) if (listener.channel === channel) listener.hear(payload);
     },
     /** For a session that replaces a lost one. */
     async resume() {
-      await exec([...listeners].map(({ channel }) => `listen ${pg.escapeIdentifier(channel)}`).join(';'));
+      await exec(script());
       for (const listener of listeners) listener.reconnected?.();
     },
   };

@@ -22,7 +22,7 @@ interface Runner {
  */
 export async function upkeep(runner: Runner): Promise<void> {
   try {
-    await runner.exec('select pg_stat_force_next_flush()');
+    await runner.query('select pg_stat_force_next_flush()');
     const { rows } = await runner.query<{ statement: string }>(DUE);
     for (const { statement } of rows) await runner.exec(statement);
   } catch {

@@ -9,7 +9,7 @@ import { lockDirectory } from './directory-lock.ts';
 import { createListeners } from './listeners.ts';
 import { streamTo } from './pglite-stream.ts';
 import { startUpkeep, upkeep } from './pglite-upkeep.ts';
-import { connectionOf, createPool, inSchema } from './pool.ts';
+import { connectionOf, createPool, inSchema, reserve } from './pool.ts';
 import { reasonOf, SESSION_SETTINGS } from './session.ts';
 import { begin } from './transaction.ts';
 
@@ -58,6 +58,14 @@ async function tidyAndClose(pglite: PGlite): Promise<void> {
   await pglite.close();
 }
 
+/** Nobody has signed in to PGlite, so RESET has no user to go back to. */
+const SETTINGS = `set session authorization postgres; ${SESSION_SETTINGS}`;
+
+/** The one session also holds the cursors of the loads that are under way. */
+const CLOSE_JOBS_CURSORS = `do $$ begin
+  execute (select coalesce(string_agg(format('close %I', name), ';'), '') from pg_cursors where name !~ '^pages_\\d+$');
+end $$`;
+
 async function databaseOn(pglite: PGlite, release: () => Promise<void>): Promise<Database> {
   // A pool of one is the queue in which statements and transactions wait for the only session.
   const pool = createPool(
@@ -68,7 +76,7 @@ async function databaseOn(pglite: PGlite, release: () => Promise<void>): Promise
       // Everything that pg would otherwise take from PG* variables.
       ...{ user: 'postgres', database: 'postgres', ssl: false, options: ' ', application_name: 'rowmill' },
     },
-    SESSION_SETTINGS,
+    { settings: SETTINGS, closeCursors: CLOSE_JOBS_CURSORS, listen: (): string => listeners.script() },
   );
   const main = inSchema(pool, undefined);
   const connection = connectionOf(main);
@@ -85,6 +93,7 @@ async function databaseOn(pglite: PGlite, release: () => Promise<void>): Promise
     embedded: true,
     housekeeping: connection,
     housekeepingIn: (schema) => connectionOf(inSchema(pool, schema)),
+    reserve: (work) => reserve(main, work),
     begin: (setup) => begin(main, setup),
     async *cursor(query, only = connection) {
       // A cursor with hold needs no open transaction, which would keep everything else waiting.

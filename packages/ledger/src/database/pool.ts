@@ -1,5 +1,6 @@
 import { type Connection, forward } from '@rowmill/core';
 import pg from 'pg';
+import type { Pristine } from './reset.ts';
 import { asOutage, createSession, type Session } from './session.ts';
 
 export interface Pool {
@@ -12,8 +13,7 @@ export interface Pool {
 
 const CLOSE_GRACE_MS = 1000;
 
-/** `setup` is a script that each new connection runs first. */
-export function createPool(config: pg.PoolConfig, setup: string): Pool {
+export function createPool(config: pg.PoolConfig, pristine: Pristine): Pool {
   const sessions = new WeakMap<pg.ClientBase, Session>();
   const taken = new Set<Session>();
   const waiting = new Set<(error: Error) => void>();
@@ -21,9 +21,9 @@ export function createPool(config: pg.PoolConfig, setup: string): Pool {
     ...config,
     pipeline: true,
     onConnect(client) {
-      const session = createSession(client as pg.Client);
+      const session = createSession(client as pg.Client, pristine);
       sessions.set(client, session);
-      return session.setUp(setup);
+      return session.setUp();
     },
   });
   // An idle connection has broken, and pg has already dropped it.
@@ -67,7 +67,7 @@ export function inSchema(pool: Pool, schema: string | undefined): Pool {
       const session = await pool.take();
       if (session.schema === schema) return session;
       try {
-        await session.exec(`set search_path to ${schema === undefined ? 'default' : pg.escapeIdentifier(schema)}`);
+        await session.execOwn(`set search_path to ${schema === undefined ? 'default' : pg.escapeIdentifier(schema)}`);
         return Object.assign(session, { schema });
       } catch (error) {
         pool.give(session);
@@ -77,19 +77,23 @@ export function inSchema(pool: Pool, schema: string | undefined): Pool {
   };
 }
 
-/** Runs each statement on whichever session is free. */
+/** Runs `work` on whichever session is free. */
+export async function reserve<T>(pool: Pool, work: (connection: Connection) => Promise<T>): Promise<T> {
+  const session = await pool.take();
+  let clean = false;
+  try {
+    const result = await work(session);
+    clean = session.client.getTransactionStatus() === 'I';
+    return result;
+  } finally {
+    // A script may have begun a transaction, which the next user must not inherit.
+    if (!clean) await session.end('rollback').catch(() => {});
+    await session.cleanUp();
+    pool.give(session);
+  }
+}
+
+/** Reserves a session for each statement. */
 export function connectionOf(pool: Pool): Connection {
-  return forward(async (work) => {
-    const session = await pool.take();
-    let clean = false;
-    try {
-      const result = await work(session);
-      clean = session.client.getTransactionStatus() === 'I';
-      return result;
-    } finally {
-      // A script may have begun a transaction, which the next user must not inherit.
-      if (!clean) await session.exec('rollback').catch(() => {});
-      pool.give(session);
-    }
-  });
+  return forward((work) => reserve(pool, work));
 }

@@ -3,7 +3,7 @@ import pg from 'pg';
 import { declareCursor, fetchPages } from './cursor.ts';
 import type { Database } from './database.ts';
 import { createListeners } from './listeners.ts';
-import { connectionOf, createPool, inSchema, type Pool } from './pool.ts';
+import { connectionOf, createPool, inSchema, type Pool, reserve } from './pool.ts';
 import { asOutage, reasonOf, SESSION_SETTINGS, type Session } from './session.ts';
 import { begin, setTimeZone } from './transaction.ts';
 
@@ -34,7 +34,8 @@ export async function openPostgres(url: string, { name, connections }: PostgresO
   const config = { connectionString: url, Client, keepAlive: true, keepAliveInitialDelayMillis: 10_000 };
   // Set after connecting, because a name in the URL would win over one in the config.
   const setup = `${SESSION_SETTINGS}; set application_name = ${pg.escapeLiteral(name)}`;
-  const pool = (max: number, extra = '') => createPool({ ...config, max, idleTimeoutMillis: IDLE_MS }, setup + extra);
+  const pool = (max: number, extra = '') =>
+    createPool({ ...config, max, idleTimeoutMillis: IDLE_MS }, { settings: setup + extra });
   const main = pool(connections);
   const side = pool(HOUSEKEEPING_CONNECTIONS, '; set synchronous_commit = off');
   const cursors = pool(CURSOR_CONNECTIONS);
@@ -53,6 +54,7 @@ export async function openPostgres(url: string, { name, connections }: PostgresO
     embedded: false,
     housekeeping,
     housekeepingIn: (schema) => connectionOf(inSchema(side, schema)),
+    reserve: (work) => reserve(main, work),
     begin: (script) => begin(main, script, cancel),
     async *cursor(query) {
       const named = `set local application_name = '${CURSOR_TRANSACTION}'`;

@@ -12,21 +12,32 @@ import pg from 'pg';
 import { type BaseType, createCatalog } from './catalog.ts';
 import { type Conventions, fitParameters, mayBeMisread, SELECT_CONVENTIONS } from './conventions.ts';
 import { copyBytesOut, copyFrom } from './copy.ts';
-import { describeParameters, type Lead, sendExtended, UNPARSED } from './extended-query.ts';
+import {
+  describeParameters,
+  forgetPrepared,
+  type Lead,
+  MAX_LEAD_LENGTH,
+  sendExtended,
+  UNPARSED,
+} from './extended-query.ts';
+import { ARE_STATEMENTS_INTACT, PREPARE_MARKER, type Pristine, resetScript } from './reset.ts';
 import { CONVENIENT, EXACT, type Kinds, OID, toParameter } from './values.ts';
 
 /** One connection to Postgres or PGlite. Statements that are given together share a round trip, and run in order. */
-export interface Session extends Connection {
+export interface Session extends Connection, Pick<Transaction, 'lead' | 'resetScript' | 'checkPrepared'> {
   readonly client: pg.Client;
   /** The session is of no more use. */
   lost: boolean;
   /** Its `search_path`, where that is not the default. */
   schema: string | undefined;
   /** Runs a new connection's settings, and learns those that are the database's. */
-  setUp(script: string): Promise<void>;
+  setUp(): Promise<void>;
+  /** Leaves nothing of a job for the session's next user. A session for which that fails is lost. */
+  cleanUp(): Promise<void>;
+  /** As `exec`, for a script that is the engine's own, and so needs no cleaning up after. */
+  execOwn(script: string): Promise<void>;
   /** Ends the transaction, and gives the server's tag for how. */
   end(statement: string): Promise<string>;
-  lead: Transaction['lead'];
   busy(): boolean;
 }
 
@@ -39,7 +50,7 @@ export const SESSION_SETTINGS = `
 const MAX_PREPARED = 1000;
 const statementNames = new Map<string, string>();
 
-export function createSession(client: pg.Client): Session {
+export function createSession(client: pg.Client, pristine: Pristine): Session {
   const baseTypesOf = createCatalog(
     Object.values(OID),
     async (text, values) => (await sendSimple(() => client.query({ text, values, types: UNPARSED }))).rows,
@@ -47,6 +58,8 @@ export function createSession(client: pg.Client): Session {
   const conventions: Conventions = { timeZone: 'UTC', moneyMark: '.', moneyScale: 2 };
   /** By statement. Each transaction has its own, since its locks keep the tables as they are. */
   let parameterTypes = new Map<string, BaseType[]>();
+  /** A job's statement, or a trigger, may have run since the last `cleanUp`. */
+  let used = false;
   let pending = 0;
   let lead: Lead | undefined;
   /** The text of the server's unnamed statement. Anything but a named statement replaces or drops that. */
@@ -75,7 +88,7 @@ export function createSession(client: pg.Client): Session {
     if (!lead) return;
     const { statements, resolve, reject } = lead;
     lead = undefined;
-    session.exec(statements.join('; ')).then(resolve, reject);
+    session.execOwn(statements.join('; ')).then(resolve, reject);
   }
 
   function fail(error: unknown): never {
@@ -88,7 +101,7 @@ export function createSession(client: pg.Client): Session {
 
   function request(text: string, values: readonly unknown[], name?: string) {
     // pg would take the lead's being parsed for this statement's.
-    if (name !== undefined) sendLeadAlone();
+    if (name !== undefined || lead?.statements.some(({ length }) => length > MAX_LEAD_LENGTH)) sendLeadAlone();
     // Only within a transaction, whose locks keep the tables as they were when the parameters got their types.
     const repeated = name === undefined && text === unnamed && client.getTransactionStatus() === 'T';
     const query = { text, name, values: values.map(toParameter), repeated, lead };
@@ -118,6 +131,7 @@ export function createSession(client: pg.Client): Session {
 
   /** Sends a job's statement. Where a value's meaning depends on its type, it asks for that first. */
   function withFitting<T>(text: string, values: readonly unknown[], use: (values: readonly unknown[]) => Promise<T>) {
+    used = true;
     if (!mayBeMisread(values, conventions)) return use(values);
     const fitted = (types: BaseType[]) => use(fitParameters(values, types, conventions));
     const known = parameterTypes.get(text);
@@ -147,11 +161,31 @@ export function createSession(client: pg.Client): Session {
     },
     describe: async (text, values) =>
       columnsOf((await withFitting(text, values, (fitted) => request(text, fitted))).fields, EXACT),
-    async exec(script) {
+    exec(script) {
+      used = true;
+      return session.execOwn(script);
+    },
+    async execOwn(script) {
       await sendSimple(() => client.query(script));
     },
-    async setUp(script) {
-      const [, { rows }] = await Promise.all([session.exec(script), run<Conventions>(SELECT_CONVENTIONS, [], EXACT)]);
+    resetScript: resetScript(pristine),
+    async checkPrepared() {
+      if ((await sendSimple(() => client.query(ARE_STATEMENTS_INTACT))).rowCount === 1) return;
+      forgetPrepared(client.connection);
+      await session.execOwn(`deallocate all; ${PREPARE_MARKER}`);
+    },
+    async cleanUp() {
+      if (!used || session.lost) return;
+      used = false;
+      session.schema = undefined;
+      const script = `${session.resetScript}; unlisten *; ${pristine.listen?.() ?? ''}`;
+      await Promise.all([session.execOwn(script), session.checkPrepared()]).catch(() => {
+        session.lost = true;
+      });
+    },
+    async setUp() {
+      const setting = session.execOwn(`${pristine.settings}; deallocate all; ${PREPARE_MARKER}`);
+      const [, { rows }] = await Promise.all([setting, run<Conventions>(SELECT_CONVENTIONS, [], EXACT)]);
       Object.assign(conventions, rows[0]);
     },
     async end(statement) {
@@ -159,8 +193,12 @@ export function createSession(client: pg.Client): Session {
       return (await sendSimple(() => client.query(statement))).command;
     },
     selectBytes: (text, length) => sendSimple(() => copyBytesOut(client, text, length)),
-    copy: (target, data, options) =>
-      sendSimple(() => copyFrom(client, `copy ${target} from stdin${options ? ` with (${options})` : ''}`, data)),
+    copy(target, data, options) {
+      used = true;
+      return sendSimple(() =>
+        copyFrom(client, `copy ${target} from stdin${options ? ` with (${options})` : ''}`, data),
+      );
+    },
     lead(statements) {
       sendLeadAlone();
       process.nextTick(sendLeadAlone);

@@ -32,9 +32,10 @@ export async function begin(
       return await session.end(statement);
     } catch (error) {
       // The statement may itself have been cancelled.
-      await session.exec('rollback').catch(() => {});
+      await session.end('rollback').catch(() => {});
       throw error;
     } finally {
+      await session.cleanUp();
       pool.give(session);
     }
   }
@@ -47,6 +48,8 @@ export async function begin(
     selectBytes: async (text, length) => open().selectBytes(text, length),
     copy: async (target, data, options) => open().copy(target, data, options),
     lead: async (statements) => open().lead(statements),
+    resetScript: session.resetScript,
+    checkPrepared: async () => open().checkPrepared(),
     async commit() {
       if ((await end('commit')) === 'COMMIT') return;
       const error = new Error('The transaction was rolled back, because one of its statements had failed.');
@@ -63,7 +66,7 @@ export async function begin(
   };
 
   try {
-    await session.exec(`begin; ${setup}`);
+    await session.execOwn(`begin; ${setup}`);
     return transaction;
   } catch (error) {
     await transaction.rollback();

@@ -1,0 +1,21 @@
+/** How the sessions of a pool are when no job has used them. */
+export interface Pristine {
+  /** The script that each new connection runs first. */
+  settings: string;
+  /** Closes every cursor but the engine's. Default: all of them. */
+  closeCursors?: string;
+  /** The script that listens to the engine's channels, if these sessions do. */
+  listen?(): string;
+}
+
+/** DISCARD ALL would do, but it cannot run in a transaction, and the engine's statements would be prepared anew. */
+export function resetScript({ settings, closeCursors = 'close all' }: Pristine): string {
+  return `reset session authorization; reset role; reset all; ${settings}; ${closeCursors}; discard temp;
+    select pg_catalog.pg_advisory_unlock_all()`;
+}
+
+/** The engine's statements are prepared by the protocol. This one, by SQL, shows by its absence that they are gone. */
+export const PREPARE_MARKER = 'prepare rowmill_marker as select';
+
+export const ARE_STATEMENTS_INTACT = `
+  select from pg_catalog.pg_prepared_statements where from_sql having array_agg(name) = '{rowmill_marker}'`;
