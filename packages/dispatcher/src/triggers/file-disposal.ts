@@ -1,5 +1,6 @@
-import { constants, copyFile, link, lstat, mkdir, rm, unlink } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
+import { lstat, rm, unlink } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
+import { linkOrCopy, makeFolder, syncToDisk } from '@rowmill/connectors';
 import { type ListedFile, versionOf } from './file-listing.ts';
 
 export async function isUnchanged({ path, version }: ListedFile): Promise<boolean> {
@@ -11,18 +12,20 @@ export async function isUnchanged({ path, version }: ListedFile): Promise<boolea
 export async function deleteFile(file: ListedFile): Promise<boolean> {
   if (!(await isUnchanged(file))) return false;
   await unlink(file.path);
+  await syncToDisk(dirname(file.path));
   return true;
 }
 
 /** Moves the file to the first free name of `a.csv`, `a-2.csv`, `a-3.csv`, and gives it. Leaves one that has changed. */
 export async function moveFile(file: ListedFile, folder: string): Promise<string | undefined> {
-  await mkdir(folder, { recursive: true });
+  await makeFolder(folder);
   const name = basename(file.path);
   for (let number = 1; ; number++) {
     const target = resolve(folder, number === 1 ? name : name.replace(/(\.[^.]*)?(\.gz)?$/, `-${number}$&`));
     if (!(await duplicate(file.path, target))) continue;
     let moved = false;
     try {
+      await syncToDisk(folder);
       moved = await deleteFile(file);
     } finally {
       // Only while the original is there: otherwise this may be the last copy.
@@ -32,11 +35,10 @@ export async function moveFile(file: ListedFile, folder: string): Promise<string
   }
 }
 
-/** `rename` would overwrite. False if the name is taken. */
+/** False if the name is taken. */
 async function duplicate(path: string, target: string): Promise<boolean> {
   try {
-    // A hard link cannot cross file systems.
-    await link(path, target).catch(() => copyFile(path, target, constants.COPYFILE_EXCL));
+    await linkOrCopy(path, target);
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;

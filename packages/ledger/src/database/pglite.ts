@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { PGlite } from '@electric-sql/pglite';
 import { UserError } from '@rowmill/core';
 import { declareCursor, fetchPages } from './cursor.ts';
@@ -8,6 +8,7 @@ import type { Database } from './database.ts';
 import { lockDirectory } from './directory-lock.ts';
 import { createListeners } from './listeners.ts';
 import { streamTo } from './pglite-stream.ts';
+import { syncFolder, syncing, syncTree } from './pglite-sync.ts';
 import { startUpkeep, upkeep } from './pglite-upkeep.ts';
 import { connectionOf, createPool, inSchema, reserve } from './pool.ts';
 import { reasonOf, SESSION_SETTINGS } from './session.ts';
@@ -35,20 +36,31 @@ export async function openPglite(directory: string | undefined): Promise<Databas
 
 async function startPglite(dataDir?: string): Promise<PGlite> {
   const { PGlite } = await import('@electric-sql/pglite');
-  return PGlite.create({
-    dataDir,
-    startParams: [...PGlite.defaultStartParams, '-c', 'timezone=UTC', '-c', 'max_wal_size=128MB'],
-  });
+  const startParams = [...PGlite.defaultStartParams, '-c', 'timezone=UTC', '-c', 'max_wal_size=128MB'];
+  return PGlite.create(dataDir === undefined ? { startParams } : { dataDir, ...syncing(startParams) });
 }
 
-/** PGlite takes half-created files for a database, so a mark stands beside them until they are whole. */
+/**
+ * PGlite takes half-created files for a database, so one mark stands beside them until they are whole. Another says that
+ * they have been synced: Postgres syncs only what it changes, and neither creation nor Rowmill 0.1 synced anything.
+ */
 async function startIn(directory: string): Promise<PGlite> {
   const data = resolve(directory, 'pgdata');
-  const mark = resolve(directory, 'pgdata.incomplete');
-  if (existsSync(mark)) await rm(data, { recursive: true, force: true });
-  if (!existsSync(data)) await writeFile(mark, '');
+  const [incomplete, synced] = [`${data}.incomplete`, `${data}.synced`];
+  if (existsSync(incomplete)) await rm(data, { recursive: true, force: true });
+  if (!existsSync(data)) {
+    await rm(synced, { force: true });
+    await writeFile(incomplete, '');
+    syncFolder(directory);
+  }
   const pglite = await startPglite(data);
-  await rm(mark, { force: true });
+  if (!existsSync(synced)) {
+    syncTree(data);
+    syncFolder(dirname(resolve(directory)));
+    await rm(incomplete, { force: true });
+    syncFolder(directory);
+    await writeFile(synced, '');
+  }
   return pglite;
 }
 

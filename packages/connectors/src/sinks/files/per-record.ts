@@ -1,4 +1,4 @@
-import { constants, copyFile, link, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import {
   type AnyRow,
@@ -16,6 +16,7 @@ import {
 import pMap from 'p-map';
 import { aText } from '../../arguments.ts';
 import { dropStage, stageName } from '../database/stage.ts';
+import { linkOrCopy } from './durable.ts';
 import { asFileError } from './file-error.ts';
 import { csvLines, jsonLine } from './lines.ts';
 import { writeWhole } from './whole-file.ts';
@@ -117,8 +118,7 @@ async function claimNames(context: SinkContext, files: NamedFile[]): Promise<Nam
 async function saveFile(path: string, { record, content }: NamedFile, overwrite: boolean): Promise<void> {
   async function placeIfNew(draft: string) {
     try {
-      // Some network drives have no hard links.
-      await link(draft, path).catch(() => copyFile(draft, path, constants.COPYFILE_EXCL));
+      await linkOrCopy(draft, path);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
       if ((await readFile(path).catch(() => undefined))?.equals(content)) return;

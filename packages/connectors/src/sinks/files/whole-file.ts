@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { open, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { makeFolder, syncToDisk } from './durable.ts';
 
 type Content = string | Uint8Array | AsyncIterable<string | Uint8Array>;
 
@@ -14,7 +15,7 @@ interface Options {
 /** Writes a hidden draft beside `path` and places it once it is on disk, so no reader or crash finds half a file. */
 export async function writeWhole(path: string, content: Content, options: Options = {}): Promise<void> {
   const { tag = 'draft', place = rename } = options;
-  await mkdir(dirname(path), { recursive: true });
+  await makeFolder(dirname(path));
   const draft = join(dirname(path), `.rowmill-${tag}-${randomUUID()}.tmp`);
   const file = await open(draft, 'wx');
   try {
@@ -25,6 +26,7 @@ export async function writeWhole(path: string, content: Content, options: Option
   } finally {
     await rm(draft, { force: true });
   }
+  await syncToDisk(dirname(path));
 }
 
 /** Removes what a process that crashed while writing `path` left behind. */
