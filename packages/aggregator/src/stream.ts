@@ -9,6 +9,7 @@ import {
   nextAttempt,
   type RecordHome,
   runInScope,
+  type Scope,
   type Step,
   type StreamAggregator,
 } from '@rowmill/core';
@@ -41,8 +42,8 @@ export async function streamRecords(work: Work, aggregator: StreamAggregator): P
   }
 
   const verdicts = new Map<number, unknown>();
-  const records = { [Symbol.asyncIterator]: () => inOrder(work, { ...recordHome(work), verdicts }) };
   const scope = (await openStepHost(work)).open('stream', aggregator.sink ? undefined : 'aggregator');
+  const records = { [Symbol.asyncIterator]: () => inOrder(work, { ...recordHome(work), verdicts }, scope) };
   // A step's timeout is for one record, so it does not apply here.
   const blame = await runInScope(scope, undefined, (context) => aggregator.handler(records, context));
   session.signal.throwIfAborted();
@@ -74,14 +75,18 @@ export async function streamRecords(work: Work, aggregator: StreamAggregator): P
   await settleBlocks(work, { store: async (_, total) => void Object.assign(total, tally) });
 }
 
-async function* inOrder(work: Work, home: RecordHome): AsyncGenerator<GroupRecord> {
+async function* inOrder(work: Work, home: RecordHome, scope: Scope): AsyncGenerator<GroupRecord> {
   const { session } = work;
   let early: LiveRecord[] = [];
+  let previous: LiveRecord[] = [];
   try {
     for await (const { block, next } of heldBlocks(session.outside, work)) {
       session.signal.throwIfAborted();
       const records = early.concat(decodeBlock(block, home).records).sort(byIndex);
       early = [];
+      // A handler that inserts in batches may still hold records of the block before.
+      scope.records = [...new Set([...previous, ...records])];
+      previous = records;
       for (const record of records) {
         if (record.index < next) yield record.view;
         else early.push(record);

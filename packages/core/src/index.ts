@@ -9,6 +9,7 @@ export * from './failure-id.ts';
 export * from './job.ts';
 export * from './json-text.ts';
 export * from './money.ts';
+export * from './originals.ts';
 export * from './plan.ts';
 export * from './record.ts';
 export * from './report.ts';

@@ -5,10 +5,13 @@ import { timesInUtc } from './time-zones.ts';
 
 const PARSERS = {
   text: (text: string): unknown => text,
+  /** Kept as text too, but of a type in which '' is a value and not a missing one, such as `tsvector`. */
+  other: (text: string): unknown => text,
   number: Number,
   boolean: (text: string) => text === 't',
   bytes: (text: string) => Buffer.from(text.slice(2), 'hex'),
   json: parseExactJson,
+  jsonb: parseExactJson,
   time: (text: string) => new Date(timesInUtc(text)),
   utc: timesInUtc,
   money: fromMoneyText,

@@ -1,12 +1,30 @@
-import { Packr } from 'msgpackr';
+import { addExtension, Packr } from 'msgpackr';
 import { RecordError } from './errors.ts';
+import { collectOriginals, type PlacedOriginals, placeOriginals } from './originals.ts';
 
 // Part of the stored block encoding: what these options write must stay readable.
 const packr = new Packr({ useRecords: true, moreTypes: true, useBigIntExtension: true, copyBuffers: true });
 
+/** A value with the originals that objects in it hold under a symbol, which msgpack would leave out. */
+class WithOriginals {
+  readonly parts: [value: unknown, placed: PlacedOriginals[]];
+
+  constructor(...parts: WithOriginals['parts']) {
+    this.parts = parts;
+  }
+}
+
+addExtension({
+  Class: WithOriginals,
+  type: 1,
+  write: ({ parts }: WithOriginals) => parts,
+  read: ([value, placed]) => placeOriginals(value, placed),
+});
+
 /** Encodes values that `findUnstorable` has passed. */
 export function pack(value: unknown): Uint8Array {
-  return packr.pack(value);
+  const placed = collectOriginals(value);
+  return packr.pack(placed.length === 0 ? value : new WithOriginals(value, placed));
 }
 
 export function unpack<T>(bytes: Uint8Array): T {

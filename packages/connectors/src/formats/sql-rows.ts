@@ -2,9 +2,11 @@ import {
   type AnyRow,
   type Decoder,
   type ErrorSummary,
+  findOriginals,
   findUnstorable,
   type Layout,
   type Loading,
+  type Original,
   parserFor,
   type Slice,
   type SliceLimits,
@@ -56,7 +58,7 @@ export function sqlRowsDecoder({ columns }: SqlRowsLayout): Decoder {
     columns.map(({ name }, at) => ({ name, at })),
     columns.map(parserFor),
   );
-  const mayBeUnstorable = columns.some(({ name, kind }) => kind === 'json' || name === '__proto__');
+  const mayBeUnstorable = columns.some(({ name, kind }) => kind === 'json' || kind === 'jsonb' || name === '__proto__');
   const cells: (string | null)[] = columns.map(() => null);
 
   function reread(raws: readonly unknown[]) {
@@ -78,6 +80,10 @@ export function sqlRowsDecoder({ columns }: SqlRowsLayout): Decoder {
     reread,
     input: (raw) => reread([raw]).payloads[0],
   };
+}
+
+export function originalsInRow({ columns }: SqlRowsLayout, row: string): Original[] | undefined {
+  return findOriginals(columns, splitRow(row, Array(columns.length)));
 }
 
 /** Fills `cells`. Null is nothing at all, and between quotes a quote or a backslash is doubled. */

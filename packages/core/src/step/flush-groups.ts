@@ -40,6 +40,7 @@ export async function flushGroups(
     // A handler may change records before it throws, and they must not be changed twice.
     const before = aggregator.sink ? undefined : pack(group.map((record) => record.state));
     const scope = host.open(`group-${group[0]?.index}-${group.length}`, aggregator.sink ? undefined : 'aggregator');
+    scope.records = group;
     const given = aggregator.sink ? [...group] : group.map(({ view }) => view);
     const blame = await runInScope(scope, step.timeout, (context) => aggregator.handler(given, context));
     const ruling = blame && judge(outcome, step, blame.error, attempt);

@@ -89,6 +89,7 @@ function staggered(count: number, lane: () => Promise<void>): Promise<void>[] {
 /** Synchronous for as long as the handlers are, which spares the common case several promises per record. */
 function runRecord(pass: Pass, lists: Lists, record: LiveRecord, from: number): Promise<void> | undefined {
   const scope = pass.host.open(record.index, 'verbs');
+  scope.records = [record];
   let progress: Landing | Promise<Landing>;
   try {
     const { verbs, acceptExpression } = pass.step;
@@ -192,6 +193,7 @@ async function runSetAll(
 ): Promise<boolean> {
   let unstorables: (Error | undefined)[] = [];
   const scope = pass.host.open(`${verb.name}-${records[0]?.index}`, 'verbs');
+  scope.records = records;
   const blame = await runInScope(scope, pass.step.timeout, async (context) => {
     const views = records.map(({ view }) => view);
     const values = await verb.handler(views, context);

@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
 import { insertRows, type Mailer } from '@rowmill/connectors';
 import {
+  type AnyRow,
   type Connection,
   type Context,
   copyData,
   type Db,
+  exposeOriginals,
   impurity,
   JobError,
   type Mail,
@@ -78,14 +80,16 @@ class HandlerContext implements SinkContext {
     const scope = this.#scope;
     if (this.#isPure) return { query: this.#refusal('db'), insert: this.#refusal('db') };
     return {
-      query: (text, values) =>
+      query: <Row>(text: string, values?: readonly unknown[]) =>
         scope.trackWrite(async () => {
-          return scope.query(readStatement(text), text, values);
+          const result = await scope.query<Row>(readStatement(text), text, values);
+          for (const row of result.rows) exposeOriginals(row as AnyRow);
+          return result;
         }),
       insert: (table, rows) =>
         scope.trackWrite(() => {
           scope.evidence?.note(ADDITION);
-          return insertRows(scope.connection, table, copyData(rows));
+          return insertRows(scope.connection, table, copyData(rows), () => scope.records ?? []);
         }),
     };
   }

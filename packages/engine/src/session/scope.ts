@@ -20,6 +20,7 @@ export class SessionScope implements Scope {
   /** Where to note what the handler does. Sinks and hooks have none. */
   readonly evidence: Evidence | undefined;
   closed = false;
+  records: Scope['records'];
   readonly #session: Session;
   #pending: Set<Promise<unknown>> | undefined;
   #entering: Promise<Transaction> | undefined;

@@ -1,7 +1,9 @@
 import {
   type AnyRow,
+  attachOriginals,
   type Connection,
   classify,
+  findOriginals,
   JobError,
   parserFor,
   type QueryResult,
@@ -118,14 +120,17 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
   ): Promise<QueryResult<Row>> {
     const { fields, rows, rowCount } = await request(text, values, name);
     if (rows.length === 0) return { rows: [], rowCount: rowCount ?? 0 };
-    return { rows: toObjects(rows, await columnsOf(fields, kinds)) as Row[], rowCount: rowCount ?? rows.length };
+    return {
+      rows: toObjects(rows, await columnsOf(fields, kinds), kinds === EXACT) as Row[],
+      rowCount: rowCount ?? rows.length,
+    };
   }
 
   async function columnsOf(fields: pg.FieldDef[], kinds: Kinds): Promise<SqlColumn[]> {
     const types = await baseTypesOf(fields.map((field) => field.dataTypeID));
     return fields.map(({ name }, at) => {
       const { oid, array } = types[at] as BaseType;
-      return { name, kind: kinds[oid] ?? 'text', array, ...(oid === OID.money && { scale: conventions.moneyScale }) };
+      return { name, kind: kinds[oid] ?? 'other', array, ...(oid === OID.money && { scale: conventions.moneyScale }) };
     });
   }
 
@@ -235,13 +240,15 @@ function nameOf(text: string): string | undefined {
   return statementNames.get(text);
 }
 
-function toObjects(rows: (string | null)[][], described: SqlColumn[]): AnyRow[] {
+function toObjects(rows: (string | null)[][], described: SqlColumn[], withOriginals: boolean): AnyRow[] {
   const columns = described.map((column) => ({ name: column.name, parse: parserFor(column) }));
   const blank = Object.fromEntries(columns.map(({ name }) => [name, null]));
   return rows.map((cells) => {
     const row: AnyRow = { ...blank };
     let i = 0;
     for (const { name, parse } of columns) row[name] = parse(cells[i++] ?? null);
+    const originals = withOriginals && findOriginals(described, cells, row);
+    if (originals) attachOriginals(row, originals, false);
     return row;
   });
 }

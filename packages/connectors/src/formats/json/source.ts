@@ -35,7 +35,7 @@ async function loadJson(context: LoadContext, path: string | undefined): Promise
     yield* cutSlices(readUtf8(input), scanner, context.limits);
     scanner.finish();
   }
-  return { layout: { format: 'json' }, slices: slices() };
+  return { layout: { format: 'json', rules: 2 }, slices: slices() };
 }
 
 const FIRST_LOOK_BYTES = 64 * 1024;
@@ -61,5 +61,5 @@ export function jsonl<Payload = AnyRow>(): Source<Payload> {
 async function loadJsonLines(context: LoadContext): Promise<Loading> {
   const input = requireInput(context, 'JSON Lines');
   const slices = cutSlices(readUtf8(input), lineScanner(refuser(input)), context.limits);
-  return { layout: { format: 'jsonl' }, slices };
+  return { layout: { format: 'jsonl', rules: 2 }, slices };
 }

@@ -3,11 +3,22 @@ import type { Column } from './table.ts';
 
 const INTEGER = /^\s*[+-]?\d+\s*$/;
 const INTEGER_WITH_ZEROS = /^\s*([+-]?\d+)\.0*\s*$/;
-const DECIMAL = /^\s*[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?|NaN|Infinity)\s*$/;
-const ISO_DATE = /^\s*(?:\d{4,}-\d\d-\d\d(?:$|[T\s])|-?infinity$)/;
+const DECIMAL = /^\s*[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)\s*$/;
+const NON_FINITE = /^\s*(?:nan|[+-]?inf(?:inity)?)\s*$/i;
+const ISO_DATE = /^\s*(?:\d{4,}-\d\d-\d\d(?:$|[T\s])|-?infinity$)/i;
+
+/** Text that Postgres has written, and is to read again as it is. */
+export class Verbatim {
+  readonly text: string;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+}
 
 /** The value as Postgres reads it for this column. Throws a `RecordError` rather than let it round or guess. */
 export function toCell(value: unknown, column: Column): string | null {
+  if (value instanceof Verbatim) return value.text;
   if (!column.array) return scalar(value, column);
   if (Array.isArray(value)) return arrayLiteral(value, column);
   if (value === null || value === '') return null;
@@ -38,10 +49,12 @@ function fromText(text: string, column: Column): string | null {
   if (kind === 'integer') {
     const whole = INTEGER.test(text) ? text : INTEGER_WITH_ZEROS.exec(text)?.[1];
     if (whole !== undefined) return whole;
+    if (column.type.startsWith('numeric') && NON_FINITE.test(text)) return text;
     throw misfit(column, 'a whole number', text, 'For thousands marks, read it with integer().');
   }
   if (kind === 'decimal' || kind === 'money') {
-    if (DECIMAL.test(text)) return kind === 'money' ? toMoneyText(text, column.moneyMark) : text;
+    if (DECIMAL.test(text) || NON_FINITE.test(text))
+      return kind === 'money' ? toMoneyText(text, column.moneyMark) : text;
     throw misfit(column, 'a number with a decimal point', text, 'For other forms, read it with decimal().');
   }
   if (kind === 'date') {

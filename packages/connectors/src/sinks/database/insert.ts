@@ -1,9 +1,19 @@
-import { type Connection, copyData, type GroupSink, isList, JobError, type Records } from '@rowmill/core';
+import {
+  type Connection,
+  copyData,
+  type GroupSink,
+  isList,
+  JobError,
+  type JobRecord,
+  type Records,
+} from '@rowmill/core';
 import { aText } from '../../arguments.ts';
 import { toBatch } from './batch.ts';
 import { payloadsAsCopy } from './copy-data.ts';
+import { findOwner } from './row-owners.ts';
 import { describeTable, type Table } from './table.ts';
 import { asJobError, tableWriter } from './table-writer.ts';
+import { restorer } from './unchanged.ts';
 import { writeAll, writeData } from './write-all.ts';
 
 /**
@@ -22,23 +32,33 @@ export function insertInto(table: string): GroupSink<object> {
 const CHUNK_ROWS = 5000;
 const CHUNK_CHARACTERS = 2_000_000;
 
-/** `db.insert`: adds all of the rows, a bounded chunk at a time, and throws at the first bad one. */
-export async function insertRows(connection: Connection, name: string, rows: Records<object>): Promise<void> {
+/**
+ * `db.insert`: adds all of the rows, a bounded chunk at a time, and throws at the first bad one. `inHand` gives the
+ * records that the handler is working on.
+ */
+export async function insertRows(
+  connection: Connection,
+  name: string,
+  rows: Records<object>,
+  inHand = (): readonly JobRecord[] => [],
+): Promise<void> {
   if (!isList(rows)) {
     throw new JobError(`db.insert("${name}") takes a list of rows. For one row, write [row].`);
   }
   let table: Table | undefined;
-  for await (const chunk of inChunks(rows)) {
+  for await (const chunk of inChunks(rows, inHand)) {
     try {
       table ??= await describeTable(connection, name);
-      await insertChunk(connection, table, chunk);
+      const restore = restorer(table);
+      const exact = chunk.map(({ row, records }) => restore(row, (key) => findOwner(records, row, key)));
+      await insertChunk(connection, table, exact);
     } catch (error) {
       throw asJobError(name, error);
     }
   }
 }
 
-async function insertChunk(connection: Connection, table: Table, chunk: object[]): Promise<void> {
+async function insertChunk(connection: Connection, table: Table, chunk: unknown[]): Promise<void> {
   const data = payloadsAsCopy(table, chunk);
   if (data) return writeData(connection, table, data);
   const batch = toBatch(table, chunk);
@@ -47,13 +67,15 @@ async function insertChunk(connection: Connection, table: Table, chunk: object[]
   await writeAll(connection, batch);
 }
 
-async function* inChunks(rows: Records<object>): AsyncIterable<object[]> {
-  let chunk: object[] = [];
+type Chunk = { row: object; records: readonly JobRecord[] }[];
+
+async function* inChunks(rows: Records<object>, inHand: () => readonly JobRecord[]): AsyncIterable<Chunk> {
+  let chunk: Chunk = [];
   let characters = 0;
   for await (const row of rows) {
     // A copy, since a generator may yield one object again and again.
     const fields = typeof row === 'object' && row !== null && !Array.isArray(row) ? copyData({ ...row }) : row;
-    chunk.push(fields);
+    chunk.push({ row: fields, records: inHand() });
     for (const value of Object.values(fields ?? {})) characters += (value as { length?: number } | null)?.length ?? 0;
     if (chunk.length < CHUNK_ROWS && characters < CHUNK_CHARACTERS) continue;
     yield chunk;

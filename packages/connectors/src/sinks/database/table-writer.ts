@@ -6,6 +6,7 @@ import {
   type GroupRecord,
   type GroupSink,
   JobError,
+  originalsOf,
   payloadOf,
   type RecordError,
   type SinkContext,
@@ -15,6 +16,7 @@ import { toBatch } from './batch.ts';
 import { copyAroundRefusals } from './copy-around.ts';
 import { payloadsAsCopy, payloadsOf } from './copy-data.ts';
 import { type Destination, type RegularRows, toRegularRows, writeTogether } from './regular-rows.ts';
+import { restorer } from './unchanged.ts';
 import { writeAll } from './write-all.ts';
 import { writeEach } from './write-each.ts';
 
@@ -52,7 +54,7 @@ export function tableWriter(
 
     trusted = undefined;
     const target = found ?? (await find(context));
-    const refusals = await writeWhatFits(context, target, records.map(payloadOf));
+    const refusals = await writeWhatFits(context, target, rowsOf(records, target));
     for (const [position, error] of refusals) records[position]?.fail(target.reword?.(error) ?? error);
     if (refusals.size === 0) trusted = { step, until: performance.now() + TRUST_MILLIS, target };
   }
@@ -71,20 +73,28 @@ export function tableWriter(
         if (!target) return false;
         if (trusted?.step !== step) trusted = { step, until: performance.now() + TRUST_MILLIS, target };
       }
-      const rows = toRegularRows(trusted.target, records.map(payloadOf));
+      // Condensed payloads are rebuilt from their fields, which would lose or show their originals.
+      const payloads = rowsOf(records, trusted.target);
+      if (payloads.some((payload, at) => payload !== records[at]?.payload || originalsOf(payload))) return false;
+      const rows = toRegularRows(trusted.target, payloads);
       if (rows) new Condensed(records, rows, () => payloadsOf(rows));
       return rows !== undefined;
     },
   };
 }
 
+function rowsOf(records: GroupRecord[], { table }: Target): unknown[] {
+  const restore = restorer(table);
+  return records.map((record) => restore(payloadOf(record), () => record));
+}
+
 /** Nothing is refused on the word of an old description: the table may have been put right since. */
 function writeIfClean(connection: Connection, target: Target, records: GroupRecord[]): Promise<void> | undefined {
-  const regular = condensedRows(records, target) ?? toRegularRows(target, records.map(payloadOf));
+  const regular = condensedRows(records, target) ?? toRegularRows(target, rowsOf(records, target));
   const writing = regular && writeTogether(connection, [regular].flat());
   if (writing) return writing;
   try {
-    const batch = toBatch(target.table, records.map(payloadOf), target.key);
+    const batch = toBatch(target.table, rowsOf(records, target), target.key);
     return batch.refused.size === 0 ? writeAll(connection, batch, target.key) : undefined;
   } catch {
     return undefined;

@@ -70,7 +70,7 @@ const DESCRIBE = `
           select case t.typtype when 'd' then t.typbasetype else t.typelem end, greatest(typmod, t.typtypmod),
             coalesce(array_type, case when t.typtype <> 'd' then t.oid end), depth + 1
           from layers, lateral (select * from pg_type where oid = id offset 0) t
-          where t.typtype = 'd' or (t.typcategory = 'A' and t.typelem <> 0)
+          where t.typtype = 'd' or t.typinput = 'pg_catalog.array_in'::regproc
         )
         select t.typname as name, t.typcategory as category, typmod, array_type is not null as is_array,
           format_type(coalesce(array_type, id), -1) as type
@@ -106,11 +106,16 @@ async function listTables(connection: Connection): Promise<string[]> {
   return rows.map((row) => row.name);
 }
 
-/** The column that a payload's key names: the one spelled the same, or else the only one that is loosely so. */
-export function columnFor(table: Table, key: string): Column {
-  const exact = table.columns.find((column) => column.name === key);
+/** The column that is spelled like the key, or else those that are loosely so. */
+export function columnsNamed({ columns }: Table, key: string): Column[] {
+  const exact = columns.find(({ name }) => name === key);
   const loose = looseName(key);
-  const [column, rival] = exact ? [exact] : table.columns.filter(({ name }) => looseName(name) === loose);
+  return exact ? [exact] : columns.filter(({ name }) => looseName(name) === loose);
+}
+
+/** The one column that a payload's key names. */
+export function columnFor(table: Table, key: string): Column {
+  const [column, rival] = columnsNamed(table, key);
   const subject = `Table "${table.name}"`;
   if (!column) {
     const names = table.columns.map(({ name }) => name);
