@@ -82,7 +82,7 @@ class HandlerContext implements SinkContext {
     return {
       query: <Row>(text: string, values?: readonly unknown[]) =>
         scope.trackWrite(async () => {
-          const result = await scope.query<Row>(readStatement(text), text, values);
+          const result = await scope.query<Row>(readStatement(text), text, copyData(values));
           for (const row of result.rows) exposeOriginals(row as AnyRow);
           return result;
         }),
