@@ -14,7 +14,7 @@ const ODD_VALUES = { big: 9007199254740993n, at: new Date(0), bytes: Buffer.from
 
 const jobs = [
   job('picky', { maxFailedRecords: -1 }).step('threes', refuse('THREE', 3)).step('fives', refuse('FIVE', 5)),
-  job('limited', { blockSize: 1, maxConcurrency: 1 }).step('threes', refuse('THREE', 3)),
+  job('limited', { blockSize: 1, maxConcurrency: 1, duplicates: 'run' }).step('threes', refuse('THREE', 3)),
   job('gated', { blockSize: 1, maxConcurrency: 1 }).step('wait', (s) => s.tap(() => gate.pass())),
   job('values', { maxFailedRecords: -1 })
     .from(() => [ODD_VALUES])

@@ -9,8 +9,10 @@ import { numbers, serve } from './serve.ts';
 let seen = [];
 let gate = createGate();
 const jobs = [
-  job('echo').step('look', (s) => s.tap(({ payload }, { params, run }) => seen.push({ payload, params, run }))),
-  job('gated').step('wait', (s) => s.tap(() => gate.pass())),
+  job('echo', { duplicates: 'run' }).step('look', (s) =>
+    s.tap(({ payload }, { params, run }) => seen.push({ payload, params, run })),
+  ),
+  job('gated', { duplicates: 'run' }).step('wait', (s) => s.tap(() => gate.pass())),
   job('nothing'),
 ];
 

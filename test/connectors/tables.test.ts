@@ -109,7 +109,10 @@ describe.each(['embedded', 'postgres'])('on %s', (backend) => {
       const emptying = job('empty').step('write', (s) => s.stream(replaceTable('t', { allowEmpty: true })));
       const mill = await startRowmill(backend, [into(replaceTable('t')), emptying]);
       await mill.exec(TABLE);
-      expect((await mill.run('load', 'sku,n\n')).onCompletePhaseException.message).toMatch('allowEmpty');
+      expect(await mill.run('load', 'sku,n\n')).toMatchObject({
+        status: 'paused',
+        reason: expect.stringMatching('allowEmpty'),
+      });
       expect(await skus(mill)).toEqual(['old']);
       await mill.run('empty', 'sku,n\n');
       expect(await skus(mill)).toEqual([]);
@@ -120,8 +123,12 @@ describe.each(['embedded', 'postgres'])('on %s', (backend) => {
       await mill.exec(`${TABLE} create table uses (sku text references t); insert into uses values ('old')`);
       await mill.run('load', [{ sku: 'old' }, { sku: 'new' }]);
       const orphaning = await mill.run('load', [{ sku: 'other' }]);
-      expect(orphaning.onCompletePhaseException.message).toMatch('violates foreign key constraint');
+      expect(orphaning).toMatchObject({
+        status: 'paused',
+        reason: expect.stringMatching('violates foreign key constraint'),
+      });
       expect(await skus(mill)).toEqual(['new', 'old']);
+      await cancelRun(mill.engine, orphaning.batchJobInstanceId);
 
       await mill.exec('alter table uses add foreign key (sku) references t on delete cascade');
       expect(JSON.stringify(await mill.run('load', [{ sku: 'old' }]))).toMatch('would delete or change rows of');

@@ -133,7 +133,7 @@ test.each([
       [5, 1],
     ],
   });
-  await expect(retryRun(rowmill.engine, id)).rejects.toThrow(`were retried by run ${retry.id}`);
+  await expect(retryRun(rowmill.engine, id)).rejects.toThrow(`already done, by run ${retry.id}`);
 });
 
 test('a retry that would transform twice, or write over a later run, is refused', async () => {

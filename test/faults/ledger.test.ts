@@ -78,7 +78,7 @@ test('a deadlock over the counts is not blamed on a record', async () => {
     end $$;
     create trigger deadlock before update of successful on rowmill.runs for each row execute function deadlock()`);
 
-  for (const _ of upTo(5)) expect(await rowmill.run('plain', [1])).toMatchObject({ status: 'completed' });
+  for (const n of upTo(5)) expect(await rowmill.run('plain', [n])).toMatchObject({ status: 'completed' });
 });
 
 test('a run that no tracker looks after says so', async () => {

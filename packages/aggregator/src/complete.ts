@@ -1,8 +1,8 @@
 import {
   type CompleteContext,
+  ConsentNeeded,
   type Ending,
   type ErrorSummary,
-  hasSucceeded,
   mayPass,
   type Report,
   runInScope,
@@ -12,6 +12,7 @@ import {
 } from '@rowmill/core';
 import {
   Dropped,
+  type Engine,
   MAX_CRASHES,
   MAX_OUTAGE,
   openStepHost,
@@ -22,55 +23,100 @@ import {
   viewOf,
   type Work,
 } from '@rowmill/engine';
-import { deleteTask, deleteWork, endRun } from '@rowmill/ledger';
+import {
+  closeInputHash,
+  deleteTask,
+  deleteWork,
+  endRun,
+  pauseCompletion,
+  publishes,
+  type Run,
+  type RunEnd,
+} from '@rowmill/ledger';
+import { settleClaims } from './settle-claims.ts';
 import { updateWatermark } from './watermark.ts';
 
 /** Publishes what the run staged, runs On Complete and ends the run, all in one transaction. */
 export async function completeRun(work: Work): Promise<void> {
-  const { engine, job, run, task, session, log } = work;
-  const ending = run.ending as Ending;
-  const report = reportOf(await viewOf(engine, { ...run, status: ending, endedAt: new Date() }));
+  const { engine, run, task, session, log } = work;
+  let end = { ending: run.ending as Ending, reason: run.reason, needsConsent: run.needsConsent };
+  let report = await reportAt(engine, run, end);
 
-  /** Runs one part. Trouble that may pass starts the whole task again; anything else is noted in the report. */
-  async function part(action: () => Promise<unknown>): Promise<void> {
-    try {
-      await action();
-    } catch (error) {
-      const passing = mayPass(error) && task.outageAge < MAX_OUTAGE;
-      if (passing || session.signal.aborted) throw error;
-      noteException(report, summarize(error));
-      log.error({ error: summarize(error), stack: stackOf(error) }, 'On Complete failed');
-    }
+  const refusal = publishes(run) ? await attempt(work, () => runSinkHooks(work, 'publish', report.steps)) : undefined;
+  if (refusal) {
+    const { error } = refusal;
+    const needsConsent = error instanceof ConsentNeeded;
+    const reason = summarize(needsConsent ? error.risks.join(' ') : error).message;
+    // With no good record there is nothing to keep, and a paused run would hold up the corrected input.
+    if (!needsConsent || run.failed === 0 || run.failed < run.total) return pause(work, reason, needsConsent);
+    end = { ending: 'stopped', reason: `Every record failed. ${reason}`, needsConsent };
+    report = await reportAt(engine, run, end);
   }
 
-  if (hasSucceeded(ending)) await part(() => runSinkHooks(work, 'publish', report.steps));
-  if (run.readsQuery && !report.failedOnCompletePhase) await updateWatermark(work, ending);
-  if (task.crashes >= MAX_CRASHES) {
-    noteException(report, { type: 'WORKER_CRASH', message: `On Complete killed its process ${task.crashes} times.` });
-  } else if (job.onComplete) {
-    await part(() => callOnComplete(work, structuredClone(report)));
-  }
+  if (run.readsQuery) await updateWatermark(work, end.ending);
+  const exception = await runOnComplete(work, report);
   // After On Complete: dropping a stage locks readers out of the tables that it refers to, until the commit.
-  if (ending !== 'stopped') await part(() => runSinkHooks(work, 'discard'));
+  const kept = end.ending !== 'stopped' && (await attempt(work, () => runSinkHooks(work, 'discard')));
+  if (kept) log.warn({ error: summarize(kept.error) }, 'what the run staged stays until it is purged');
 
   const tx = await session.transaction();
+  await settleClaims(tx, work);
   // The task goes last, so that its lease is renewed while a large run's blocks are deleted.
-  const [, , ended] = await Promise.all([
-    ending !== 'stopped' && deleteWork(tx, run.id, { keepTask: task.id }),
+  const [, , , ended] = await Promise.all([
+    run.input && closeInputHash(tx, run.id),
+    end.ending !== 'stopped' && deleteWork(tx, run.id, { keepTask: task.id }),
     underLease(deleteTask(tx, task)),
-    endRun(tx, run.id, ending, report.onCompletePhaseException ?? undefined),
+    endRun(tx, run, { ...end, exception }),
   ]);
   if (!ended) throw new Dropped('The run has been cancelled since.');
   await session.commit();
 
   const { successfulRecords: successful, failedRecords: failed, unprocessedRecords: unprocessed } = report;
   const errors = report.errors.map(({ type, step, count }) => ({ type, step, count }));
-  log.info({ status: ending, successful, failed, unprocessed, elapsed: ended.elapsed, errors }, 'run ended');
+  log.info({ status: end.ending, successful, failed, unprocessed, elapsed: ended.elapsed, errors }, 'run ended');
 }
 
-function noteException(report: Report, exception: ErrorSummary): void {
-  report.failedOnCompletePhase = true;
-  report.onCompletePhaseException ??= exception;
+async function reportAt(
+  engine: Engine,
+  run: Run,
+  { ending, reason }: Pick<RunEnd, 'ending' | 'reason'>,
+): Promise<Report> {
+  return reportOf(await viewOf(engine, { ...run, status: ending, reason, endedAt: new Date() }));
+}
+
+/** Gives what `action` threw. Trouble that may pass starts the whole task again instead. */
+async function attempt(
+  { task, session }: Work,
+  action: () => Promise<unknown>,
+): Promise<{ error: unknown } | undefined> {
+  try {
+    await action();
+    return undefined;
+  } catch (error) {
+    if ((mayPass(error) && task.outageAge < MAX_OUTAGE) || session.signal.aborted) throw error;
+    return { error };
+  }
+}
+
+async function pause({ run, task, session, log }: Work, reason: string, needsConsent: boolean): Promise<void> {
+  await session.restart();
+  const tx = await session.transaction();
+  await underLease(deleteTask(tx, task));
+  if (!(await pauseCompletion(tx, run, reason, needsConsent))) throw new Dropped('The run has been cancelled since.');
+  await session.commit();
+  log.error({ reason }, 'run paused');
+}
+
+/** Gives the error with which it failed. */
+async function runOnComplete(work: Work, report: Report): Promise<ErrorSummary | null> {
+  const { job, task, log } = work;
+  if (task.crashes >= MAX_CRASHES) {
+    return { type: 'WORKER_CRASH', message: `On Complete killed its process ${task.crashes} times.` };
+  }
+  const failure = job.onComplete && (await attempt(work, () => callOnComplete(work, structuredClone(report))));
+  if (!failure) return null;
+  log.error({ error: summarize(failure.error), stack: stackOf(failure.error) }, 'On Complete failed');
+  return summarize(failure.error);
 }
 
 async function callOnComplete(work: Work, report: Report): Promise<void> {

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import {
+  ConsentNeeded,
   type Context,
   classify,
   quote,
@@ -14,9 +15,12 @@ import type { FastifyError, FastifyInstance, FastifyReply, FastifySchemaValidati
 /** A request that is turned down for a reason of HTTP's own. Its message is for the caller. */
 export class Refusal extends Error {
   readonly statusCode: number;
+  /** What `force` would accept. */
+  readonly risks: readonly string[] | undefined;
 
-  constructor(statusCode: number, message: string) {
+  constructor(statusCode: number, message: string, risks?: readonly string[]) {
     super(message);
+    this.risks = risks;
     this.statusCode = statusCode;
   }
 }
@@ -47,6 +51,9 @@ export function answerWithProblems(app: FastifyInstance, log: Context['log']): v
 
 function asRefusal(error: FastifyError): Refusal | undefined {
   if (error instanceof Refusal) return error;
+  if (error instanceof ConsentNeeded) {
+    return new Refusal(409, `${error.risks.join(' ')} To go ahead anyway, set force to true.`, error.risks);
+  }
   if (error instanceof UserError) return new Refusal(STATUS_OF[error.kind], error.message);
   if (error.code === 'FST_ERR_CTP_INVALID_MEDIA_TYPE') {
     return new Refusal(415, 'The Content-Type cannot be read. Send one such as text/csv or application/json.');
@@ -56,8 +63,14 @@ function asRefusal(error: FastifyError): Refusal | undefined {
   return undefined;
 }
 
-export function sendProblem(reply: FastifyReply, { statusCode: status, message }: Refusal): void {
-  const problem = { type: 'about:blank', title: STATUS_CODES[status], status, detail: redact(message) };
+export function sendProblem(reply: FastifyReply, { statusCode: status, message, risks }: Refusal): void {
+  const problem = {
+    type: 'about:blank',
+    title: STATUS_CODES[status],
+    status,
+    detail: redact(message),
+    risks: risks?.map(redact),
+  };
   reply.removeHeader('content-disposition');
   reply.code(status).type('application/problem+json').send(JSON.stringify(problem));
 }

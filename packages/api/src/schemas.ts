@@ -36,13 +36,22 @@ const report: Record<keyof Report, object> = {
   batchJobInstanceId: described(string, "The run's id."),
   job: string,
   status,
-  reason: described(orNull(string), 'Why the run is paused, stopped or waiting.'),
+  reason: described(orNull(string), 'Why the run is paused, stopped, skipped or waiting.'),
   totalRecords: integer,
   loadedRecords: integer,
   processedRecords: described(integer, 'Successful plus failed.'),
   successfulRecords: integer,
   failedRecords: integer,
   unprocessedRecords: integer,
+  alreadyDoneRecords: described(
+    integer,
+    'Failed records that it did not load, because another run has put them right.',
+  ),
+  recordsLeftToOtherRuns: described(integer, 'Failed records that it did not load, because another run has them.'),
+  supersededRecords: described(
+    integer,
+    'Records that an upsert did not write, because a later one has written their key.',
+  ),
   elapsedTimeInMillis: number,
   failedOnInputPhase: boolean,
   inputPhaseException: orNull(errorSummary),
@@ -58,6 +67,11 @@ const run: Record<keyof RunView, object> = {
   ...report,
   inputName: orNull(string),
   retryOf: described(orNull(string), 'The run whose failed records this one tries again.'),
+  takesFailuresOf: described(listOf(string), 'The runs whose failed records this one took.'),
+  failuresTakenBy: described(listOf(string), 'The runs that took some of its failed records.'),
+  openFailures: described(integer, 'Its failed records that no later run has put right.'),
+  needsConsent: described(boolean, 'It was skipped or paused for a risk, which resuming it with force accepts.'),
+  abandoned: described(boolean, 'The command that started it has ended. Resume it to hand it to the services.'),
   createdAt: time,
   startedAt: orNull(time),
   endedAt: orNull(time),
@@ -69,8 +83,16 @@ const run: Record<keyof RunView, object> = {
   }),
 };
 
+const problem = objectOf({ type: string, title: string, status: integer, detail: string });
+
+export const force = described(boolean, 'Accept the risks for which the call is refused without this.');
+
 export const SHARED_SCHEMAS = [
   { $id: 'Report', ...objectOf(report) },
   { $id: 'Run', ...objectOf(run) },
-  { $id: 'Problem', ...objectOf({ type: string, title: string, status: integer, detail: string }) },
+  {
+    $id: 'Problem',
+    ...problem,
+    properties: { ...problem.properties, risks: described(listOf(string), 'What force would accept.') },
+  },
 ];

@@ -19,8 +19,14 @@ export async function openClient(options: ConnectOptions): Promise<Client> {
   const closed = new AbortController();
 
   return {
-    async submit(job, input, { params, idempotencyKey, ...file } = {}) {
-      const { id } = await submitRun(engine, { job, input: await toSubmission(input, file), params, idempotencyKey });
+    async submit(job, input, { params, idempotencyKey, force, ...file } = {}) {
+      const { id } = await submitRun(engine, {
+        job,
+        input: await toSubmission(input, file),
+        params,
+        idempotencyKey,
+        force,
+      });
       return {
         id,
         async wait({ signal } = {}) {

@@ -16,10 +16,15 @@ export interface RunHandle {
   wait(options?: { signal?: AbortSignal }): Promise<Report>;
 }
 
+export interface ForceOption {
+  /** Runs the input although an earlier run has processed it. Without this, `submit` rejects. */
+  force?: boolean;
+}
+
 /** What `connect` gives. Keep one for the life of the application. */
 export interface Client {
   /** Resolves once the run and its input are stored. A string is a file's path. */
-  submit(job: string, input?: Input, options?: SubmitOptions & InputOptions): Promise<RunHandle>;
+  submit(job: string, input?: Input, options?: SubmitOptions & InputOptions & ForceOption): Promise<RunHandle>;
   /** Closes the connections, which would otherwise keep the process alive. Runs go on. */
   close(): Promise<void>;
 }

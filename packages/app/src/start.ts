@@ -5,8 +5,8 @@ import { startAggregator } from '@rowmill/aggregator';
 import { createMailer, type Mailer } from '@rowmill/connectors';
 import { type Job, shapeOf, suggestNearest, UserError } from '@rowmill/core';
 import { startDispatcher, startTriggers } from '@rowmill/dispatcher';
-import { createHost, Dropped, type Engine, type Host, nudge, repeat, type Service } from '@rowmill/engine';
-import { deleteProcess, HEARTBEAT_INTERVAL, saveHeartbeat, saveJob } from '@rowmill/ledger';
+import { createHost, Dropped, type Engine, type Host, isAttended, nudge, repeat, type Service } from '@rowmill/engine';
+import { deleteProcess, HEARTBEAT_INTERVAL, jobRowOf, saveHeartbeat, saveJob } from '@rowmill/ledger';
 import { startTracker } from '@rowmill/tracker';
 import { startWorker } from '@rowmill/worker';
 import { type EngineOptions, openEngine } from './open-engine.ts';
@@ -28,6 +28,8 @@ export interface StartOptions extends Omit<EngineOptions, 'connections'> {
   /** Whether the dispatcher fires the jobs' triggers. */
   triggers?: boolean;
   mailer?: Mailer;
+  /** The command that this process belongs to. It then works on that command's runs alone. */
+  owner?: string;
 }
 
 export interface Services extends Service {
@@ -42,7 +44,7 @@ const GRACE = 5000;
 
 /** Runs some or all of the five services in this process. */
 export async function start(options: StartOptions): Promise<Services> {
-  const { settings, jobs, roles = ROLES, concurrency = DEFAULT_CONCURRENCY } = options;
+  const { settings, jobs, roles = ROLES, concurrency = DEFAULT_CONCURRENCY, owner = null } = options;
   checkSteps(jobs, options.steps);
   // Every task may hold a transaction and still need one more connection, so the pool must be able to outgrow them.
   // It opens only as many as are in use.
@@ -50,7 +52,7 @@ export async function start(options: StartOptions): Promise<Services> {
   const outbox = engine.database.embedded ? join(settings.directory, 'outbox') : undefined;
   const mailer =
     options.mailer ?? createMailer({ smtpUrl: settings.smtpUrl, from: settings.mailFrom, outbox, log: engine.log });
-  const host = createHost(engine, { jobs, mailer, concurrency });
+  const host = createHost(engine, { jobs, mailer, concurrency, owner });
   const services: Service[] = [];
 
   let stopping: Promise<void> | undefined;
@@ -60,9 +62,10 @@ export async function start(options: StartOptions): Promise<Services> {
   };
 
   try {
-    for (const { name, steps, schedulingStrategy } of jobs) {
-      const takesTurns = schedulingStrategy === 'ORDERED_SEQUENTIAL';
-      await saveJob(engine.database, { name, steps: steps.map((step) => step.name), takesTurns });
+    for (const job of jobs) {
+      // What producers submit goes to the services, so their version of the job is the one to know.
+      const isServed = owner !== null && (await isAttended(engine, { job: job.name, owner: null }));
+      if (!isServed) await saveJob(engine.database, jobRowOf(job));
     }
     const server = await listen(engine, options, roles.includes('api'));
     if (server) services.push(server);
@@ -95,7 +98,7 @@ async function listen(engine: Engine, { settings, port, host }: StartOptions, fu
 
 /** Tells other processes, and the dashboard, what this one can do. */
 async function announce(
-  { engine, jobs, gate }: Host,
+  { engine, jobs, gate, owner }: Host,
   roles: readonly Role[],
   steps?: readonly string[],
 ): Promise<Service> {
@@ -108,6 +111,7 @@ async function announce(
     jobs: Object.fromEntries(jobs.map((job) => [job.name, shapeOf(job)])),
     steps: steps ? [...steps] : null,
     concurrency: gate.size,
+    owner,
   };
   await saveHeartbeat(housekeeping, row);
   const beating = repeat(engine, 'heartbeat', HEARTBEAT_INTERVAL, () => saveHeartbeat(housekeeping, row));

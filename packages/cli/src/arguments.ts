@@ -41,6 +41,5 @@ export const shared = {
     new Option('--time-zone <name>', "for an import's times, such as Europe/Paris (default: the database's)"),
   job: () => new Option('--job <file>', 'do the work here, with this job file, and print the report'),
   wait: () => new Option('--wait', 'wait for the services to end the run, and print its report'),
-  again: () => new Option('--force', 'start a new run although it repeats what an earlier one wrote'),
-  force: () => new Option('--force', 'although a later run of the job has loaded'),
+  force: () => new Option('--force', 'accept the risks that this call is refused for without it'),
 };

@@ -50,7 +50,7 @@ export function createProgram(): Command {
     .addOption(shared.param())
     .addOption(shared.encoding())
     .addOption(shared.workers())
-    .addOption(shared.again())
+    .addOption(shared.force())
     .option('--check', 'only read the input and report what cannot be read')
     .action(async (jobFile, input, options) => {
       const task = { verb: 'run', jobFile, input, ...options };
@@ -74,7 +74,7 @@ export function createProgram(): Command {
     .option('--sheet <name>', "a workbook's sheet (default: the one with most of the table's columns)")
     .addOption(shared.timeZone())
     .addOption(shared.workers())
-    .addOption(shared.again())
+    .addOption(shared.force())
     .action(async (input, options) => (await supervisor()).supervise({ verb: 'import', input, ...options }));
 
   verb(
@@ -95,6 +95,7 @@ export function createProgram(): Command {
     .addOption(shared.param())
     .addOption(shared.encoding())
     .option('--idempotency-key <key>', "a repeat with this key gives the first one's run")
+    .addOption(shared.force())
     .action(async (job, input, options) => (await import('./verbs/submit.ts')).submit(job, input, options));
 
   program.commandsGroup('Look:');
@@ -122,7 +123,11 @@ export function createProgram(): Command {
     (await control()).pause(run, options),
   );
 
-  verb('resume <run>', 'go on with a paused or stopped run', 'resume $RUN --max-failed-records 100 --job orders.ts')
+  verb(
+    'resume <run>',
+    'go on with a paused, stopped or skipped run, or run a failed On Complete again',
+    'resume $RUN --max-failed-records 100 --job orders.ts',
+  )
     .addOption(shared.limit())
     .addOption(shared.force())
     .addOption(shared.job())
@@ -135,7 +140,7 @@ export function createProgram(): Command {
     (await control()).cancel(run, options),
   );
 
-  verb('retry <run>', "start a linked run of a run's failed records", 'retry $RUN --from source --job orders.ts')
+  verb('retry <run>', "start a linked run of a run's open failed records", 'retry $RUN --from source --job orders.ts')
     .option('--from <step>', 'start them at this step, or at "source" (default: where each failed)')
     .addOption(shared.force())
     .addOption(shared.job())

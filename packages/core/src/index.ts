@@ -21,6 +21,7 @@ export * from './sql-values.ts';
 export * from './status.ts';
 export * from './step/index.ts';
 export * from './time-zones.ts';
+export * from './traits.ts';
 export * from './user-error.ts';
 export * from './values.ts';
 export * from './watermark.ts';

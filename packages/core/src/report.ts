@@ -20,7 +20,7 @@ export interface Report<Step extends string = string> {
   batchJobInstanceId: string;
   job: string;
   status: Status;
-  /** Why the run is paused, stopped or waiting; otherwise null. */
+  /** Why the run is paused, stopped, skipped or waiting; otherwise null. */
   reason: string | null;
   /** Records read from the input, after its filter. */
   totalRecords: number;
@@ -31,6 +31,12 @@ export interface Report<Step extends string = string> {
   successfulRecords: number;
   failedRecords: number;
   unprocessedRecords: number;
+  /** Failed records that a retry or a rejects file did not load, because another run has put them right. */
+  alreadyDoneRecords: number;
+  /** Failed records that a retry did not load, because another run has them unfinished or has corrected them. */
+  recordsLeftToOtherRuns: number;
+  /** Successful records that an upsert did not write, because a later record has written their key. */
+  supersededRecords: number;
   /** Since the run's turn came. */
   elapsedTimeInMillis: number;
   failedOnInputPhase: boolean;
@@ -48,6 +54,16 @@ export interface Report<Step extends string = string> {
 export interface RunView extends Report {
   inputName: string | null;
   retryOf: string | null;
+  /** The runs whose failed records this one took: as a retry, from a rejects file, or by reading their rows again. */
+  takesFailuresOf: string[];
+  /** The runs that took some of this one's failed records. */
+  failuresTakenBy: string[];
+  /** Its failed records that no later run has put right. */
+  openFailures: number;
+  /** It goes no further until it is resumed with `force`, or the cause in `reason` is gone. */
+  needsConsent: boolean;
+  /** The command that started it has ended, and nobody works on it until it is resumed. */
+  abandoned: boolean;
   createdAt: string;
   startedAt: string | null;
   endedAt: string | null;

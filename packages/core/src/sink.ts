@@ -22,13 +22,24 @@ export interface SinkTraits {
   readonly transactional: boolean;
   /** Writing the same records a second time doubles nothing. */
   readonly repeatable: boolean;
+  /** Nothing that it writes takes effect until `publish`. A partial run's writes take effect at once. */
+  readonly staged?: boolean;
+  /** Old records that arrive late could undo newer data, and the sink does not prevent that itself. */
+  readonly overwrites?: 'always' | 'unless-partial';
+}
+
+export interface Publishing {
+  /** The counts of the sink's step. */
+  counts: StepCounts;
+  /** A person has accepted the risks of a `ConsentNeeded` that `publish` threw. */
+  forced: boolean;
 }
 
 export interface SinkHooks {
   /** Runs before loading, perhaps more than once. */
   prepare?(context: SinkContext): Promise<void>;
-  /** Runs when the run ends `completed` or `completed_with_failures`, in the transaction that ends it. */
-  publish?(context: SinkContext, counts?: StepCounts): Promise<void>;
+  /** Runs when the run ends `completed` or `completed_with_failures`, in the transaction that ends it. A throw pauses the run. */
+  publish?(context: SinkContext, publishing: Publishing): Promise<void>;
   /** Runs when the run ends and cannot be resumed, after `publish` if that ran. */
   discard?(context: SinkContext): Promise<void>;
 }

@@ -1,8 +1,8 @@
-const ENDINGS = ['completed', 'completed_with_failures', 'stopped', 'failed', 'cancelled'] as const;
+const ENDINGS = ['completed', 'completed_with_failures', 'stopped', 'failed', 'cancelled', 'skipped'] as const;
 export const STATUSES = ['queued', 'loading', 'running', 'paused', 'completing', ...ENDINGS] as const;
 
 export type Ending = (typeof ENDINGS)[number];
-/** Where a run stands. One that is `paused` or `stopped` can be resumed. */
+/** Where a run stands. One that is `paused`, `stopped` or `skipped` can be resumed. */
 export type Status = (typeof STATUSES)[number];
 
 /** Every legal change of a run's status. Each ending is reached through `completing`, where On Complete runs. */
@@ -13,13 +13,16 @@ const NEXT: Record<Status, readonly Status[]> = {
   running: ['paused', 'completing'],
   // A paused run keeps its turn, so it goes back to where it was.
   paused: ['queued', 'loading', 'running', 'completing'],
-  completing: ENDINGS,
+  // It pauses if its rows cannot be published.
+  completing: [...ENDINGS, 'paused'],
   // A stopped run gave up its turn: it waits for a new one, or is cancelled.
   stopped: ['queued', 'completing'],
-  completed: [],
-  completed_with_failures: [],
-  failed: [],
-  cancelled: [],
+  skipped: ['queued'],
+  // An On Complete that failed can be run again.
+  completed: ['completing'],
+  completed_with_failures: ['completing'],
+  failed: ['completing'],
+  cancelled: ['completing'],
 };
 
 export function statusesLeadingTo(status: Status): Status[] {

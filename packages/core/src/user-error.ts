@@ -14,3 +14,13 @@ export class UserError extends Error {
     this.kind = kind;
   }
 }
+
+/** A refusal that `force` lifts. Each risk is a whole sentence, and the caller's interface says how to accept them. */
+export class ConsentNeeded extends UserError {
+  readonly risks: readonly string[];
+
+  constructor(risks: readonly string[]) {
+    super('conflict', `${risks.join(' ')} To go ahead anyway, pass { force: true }.`);
+    this.risks = risks;
+  }
+}

@@ -18,3 +18,7 @@ export function looseName(name: string): string {
     .toLowerCase()
     .replace(/[\s_]+/g, '');
 }
+
+export function countRecords(count: number): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? 'record' : 'records'}`;
+}

@@ -9,7 +9,16 @@ import {
   planOf,
 } from '@rowmill/core';
 import { Dropped, emptyTally, storeFailures, storeTally, type Tally, underLease, type Work } from '@rowmill/engine';
-import { deleteLoadResults, deleteWork, insertBlocks, insertSteps, pinLease, saveLoadProgress } from '@rowmill/ledger';
+import {
+  deleteLoadResults,
+  deleteWork,
+  insertBlocks,
+  insertClaims,
+  insertSteps,
+  type NewClaim,
+  pinLease,
+  saveLoadProgress,
+} from '@rowmill/ledger';
 
 const CHUNK_BYTES = 4 * 1024 * 1024;
 const CHUNK_BLOCKS = 500;
@@ -29,10 +38,13 @@ export class BlockWriter {
   total = 0;
   /** How many of the first records are carried over from an earlier run. */
   carried = 0;
+  /** Claimed records that the filter has dropped. */
+  dropped = 0;
   readonly tally: Tally;
   readonly #work: Work;
   #blocks: Block[] = [];
   #failures: PackedFailure[] = [];
+  #claims: NewClaim[] = [];
   #bytes = 0;
   #cleared = false;
   #writing: Promise<void> | undefined;
@@ -42,7 +54,7 @@ export class BlockWriter {
     this.tally = emptyTally(work);
   }
 
-  async add(blocks: Block[], failures: Failure[] = []): Promise<void> {
+  async add(blocks: Block[], failures: Failure[] = [], claims: NewClaim[] = []): Promise<void> {
     const { host, session, run, task } = this.#work;
     if (host.stopping) throw new Dropped('The process is shutting down.');
     for (const block of blocks) {
@@ -51,6 +63,7 @@ export class BlockWriter {
       this.#bytes += block.body.length;
     }
     this.#failures = this.#failures.concat(packFailures(failures, 0));
+    this.#claims = this.#claims.concat(claims);
     if (this.#bytes < CHUNK_BYTES && this.#blocks.length < CHUNK_BLOCKS) return;
 
     // The next chunk is read while the database stores this one.
@@ -72,7 +85,7 @@ export class BlockWriter {
   async finish(tx: Connection): Promise<() => void> {
     await this.#takeChunk()(tx);
     const { failed, steps } = this.tally;
-    const counted = failed > 0 || steps.some(({ skipped }) => skipped > 0);
+    const counted = failed > 0 || steps.some(({ accepted, skipped }) => accepted + skipped > 0);
     return counted ? storeTally(tx, this.#work, this.tally) : () => {};
   }
 
@@ -81,15 +94,18 @@ export class BlockWriter {
     const cut = this.#blocks.splice(0);
     const blocks = due(work.job.blockSize === undefined ? bundle(cut) : cut);
     const failures = this.#failures.splice(0);
+    const claims = this.#claims.splice(0);
     const first = !this.#cleared;
     this.#cleared = true;
     this.#bytes = 0;
     return async (tx) => {
-      await Promise.all([
+      const [, claimed] = await Promise.all([
         first && clearLoad(tx, work),
+        insertClaims(tx, work.run.id, claims),
         insertBlocks(tx, work.run.id, blocks),
         storeFailures(tx, work, failures, this.tally),
       ]);
+      if (!claimed) throw new Dropped('Another run has just claimed some of these records.');
     };
   }
 }

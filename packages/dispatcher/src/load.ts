@@ -1,4 +1,6 @@
 import {
+  type Connection,
+  ConsentNeeded,
   findUnstorable,
   type Job,
   type Layout,
@@ -9,12 +11,36 @@ import {
   shapeOf,
   stackOf,
   summarize,
+  traitsOf,
   UserError,
+  unpack,
   workerCrash,
 } from '@rowmill/core';
-import { Dropped, MAX_CRASHES, openStepHost, runSinkHooks, underLease, type Work } from '@rowmill/engine';
-import { decideEnding, deleteTask, type Phase, pinLease, publishLoad, saveFirstVars } from '@rowmill/ledger';
+import {
+  Dropped,
+  digestParams,
+  MAX_CRASHES,
+  openStepHost,
+  packParams,
+  refuseIfDuplicate,
+  runSinkHooks,
+  underLease,
+  type Work,
+} from '@rowmill/engine';
+import {
+  decideEnding,
+  decideToSkip,
+  deleteTask,
+  insertRunLinks,
+  type Phase,
+  pinLease,
+  publishLoad,
+  saveCheckedParams,
+  saveCheckedParamsHash,
+  saveFirstVars,
+} from '@rowmill/ledger';
 import { BlockWriter, clearLoad } from './block-writer.ts';
+import type { Taken } from './claims.ts';
 import { loadFailures } from './retry.ts';
 import { loadSource } from './source.ts';
 
@@ -25,6 +51,8 @@ export async function loadRun(work: Work): Promise<void> {
   try {
     if (task.crashes >= MAX_CRASHES) throw workerCrash(`Loading killed its process ${task.crashes} times.`);
     if (facts.paramsError) throw facts.paramsError;
+    await storeParams(work);
+    if (run.input && !run.forced) await refuseIfDuplicate(work.session.outside, run.id, traitsOf(work.job));
     if (phase === 'input') await runOnStart(work);
     phase = 'load';
     log.info({ input: run.input?.name }, 'loading');
@@ -33,8 +61,21 @@ export async function loadRun(work: Work): Promise<void> {
     await load(work);
   } catch (error) {
     if (mayPass(error) || error instanceof Dropped || work.session.signal.aborted) throw error;
-    await failRun(work, phase, error);
+    await (error instanceof ConsentNeeded ? skipRun(work, error) : failRun(work, phase, error));
   }
+}
+
+/** Before any handler sees them, so that all see the same. */
+async function storeParams({ job, run, task, session, facts }: Work): Promise<void> {
+  if (!job.params) return;
+  const packed = packParams(facts.params);
+  await session.aside(async (tx) => {
+    await underLease(pinLease(tx, task));
+    await Promise.all([
+      saveCheckedParams(tx, run.id, packed),
+      saveCheckedParamsHash(tx, run.id, digestParams(unpack(packed))),
+    ]);
+  });
 }
 
 /** It commits on its own, so a load that starts again does not repeat it. */
@@ -66,21 +107,27 @@ async function runOnStart(work: Work): Promise<void> {
 async function load(work: Work): Promise<void> {
   const { job, run, task, session, log } = work;
   const writer = new BlockWriter(work);
-  let layout: Layout | undefined;
+  let loaded: { layout: Layout; taken: Taken } | undefined;
   const blame = await runInScope((await openStepHost(work)).open('load'), undefined, async (context) => {
     try {
-      layout = await (run.retryOf
+      loaded = await (run.retryOf
         ? loadFailures(work, run.retryOf, context, writer)
         : loadSource(work, context, writer));
     } finally {
       await writer.idle();
     }
   });
-  if (blame) throw blame.error;
+  if (blame || !loaded) throw blame?.error;
 
+  const { layout, taken } = loaded;
   const tx = await session.transaction();
-  const [, logErrors] = await Promise.all([underLease(deleteTask(tx, task)), writer.finish(tx)]);
+  const [, logErrors] = await Promise.all([
+    underLease(deleteTask(tx, task)),
+    writer.finish(tx),
+    taken.fromRuns.length > 0 && insertRunLinks(tx, run.id, taken.fromRuns),
+  ]);
   const published = await publishLoad(tx, run.id, {
+    ...taken,
     total: writer.total,
     carried: writer.carried,
     layout: JSON.stringify(layout),
@@ -106,15 +153,24 @@ function failureLimit({ maxFailedRecords, maxFailedPercent }: Job, total: number
 }
 
 async function failRun(work: Work, phase: Phase, error: unknown): Promise<void> {
-  const { run, task, log } = work;
   const exception = summarize(error);
   if (error instanceof UserError) exception.type = error.kind === 'input' ? 'BAD_INPUT' : 'INVALID';
+  await endUnloaded(work, (tx) => decideEnding(tx, work.run.id, 'failed', { [phase]: exception }));
+  const stack = error instanceof UserError ? undefined : stackOf(error);
+  work.log.error({ phase, error: exception, stack }, 'run failed');
+}
+
+async function skipRun(work: Work, { risks }: ConsentNeeded): Promise<void> {
+  const reason = summarize(risks.join(' ')).message;
+  await endUnloaded(work, (tx) => decideToSkip(tx, work.run.id, reason));
+  work.log.warn({ reason }, 'run skipped');
+}
+
+async function endUnloaded(work: Work, decide: (tx: Connection) => Promise<unknown>): Promise<void> {
   await work.session.restart();
   const tx = await work.session.transaction();
-  await underLease(deleteTask(tx, task));
+  await underLease(deleteTask(tx, work.task));
   await clearLoad(tx, work);
-  await decideEnding(tx, run.id, 'failed', { [phase]: exception });
+  await decide(tx);
   await work.session.commit();
-  const stack = error instanceof UserError ? undefined : stackOf(error);
-  log.error({ phase, error: exception, stack }, 'run failed');
 }

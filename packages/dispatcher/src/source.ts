@@ -1,65 +1,68 @@
-import { loadRecords, RECORDS_LAYOUT, sourceForInput } from '@rowmill/connectors';
+import { holdsRejects, loadRecords, RECORDS_LAYOUT, sourceForInput } from '@rowmill/connectors';
 import {
   type AnyRow,
   type Context,
   type CursorQuery,
-  carrierOf,
-  emptyOutcome,
-  encodeBlocks,
   type Layout,
-  LiveRecord,
   type Loading,
   type RecordHome,
-  type Slice,
   type SliceLimits,
   sliceBlock,
+  traitsOf,
   UserError,
 } from '@rowmill/core';
-import { homeOf, SLICE_LIMITS, type Work } from '@rowmill/engine';
-import { openPostgres } from '@rowmill/ledger';
+import { homeOf, refuseIfCorrectedCopy, SLICE_LIMITS, type Work } from '@rowmill/engine';
+import { openPostgres, saveInputFacts } from '@rowmill/ledger';
 import type { BlockWriter } from './block-writer.ts';
-import { FIRST_PLACE, passesFilter } from './filter.ts';
+import { NOTHING_TAKEN, type Taken } from './claims.ts';
+import { digestFirstRecords } from './first-records.ts';
 import { InputReader } from './input-reader.ts';
+import { addParsed } from './parsed.ts';
+import { RejectsReader } from './rejects.ts';
 import { openWatermark } from './watermark.ts';
 
-/** Cuts the run's input into blocks. It parses them only when it must: to filter, or to honour a small `blockSize`. */
-export async function loadSource(work: Work, context: Context, writer: BlockWriter): Promise<Layout> {
-  const { job, run, facts } = work;
+/**
+ * Cuts the run's input into blocks. It parses them only when it must: to filter, to honour a small `blockSize`, or to
+ * read the ids of a rejects file.
+ */
+export async function loadSource(
+  work: Work,
+  context: Context,
+  writer: BlockWriter,
+): Promise<{ layout: Layout; taken: Taken }> {
+  const { job, run, facts, session } = work;
   const limits = {
     ...SLICE_LIMITS,
     records: Math.min(SLICE_LIMITS.records, job.blockSize ?? Number.POSITIVE_INFINITY),
   };
-  const reader = new InputReader(work.session.outside, run.id);
+  const reader = new InputReader(session.outside, run.id);
   const { layout, slices } = await open(work, context, limits, reader);
+  const rejects = holdsRejects(layout) ? new RejectsReader(work) : undefined;
   let home: RecordHome | undefined;
+  let firstRecords: string[] | undefined = run.input && !rejects ? undefined : [];
   for await (const slice of slices) {
-    if (job.filter || slice.count > limits.records) {
-      home ??= homeOf(run.id, layout, facts.vars);
+    home ??= homeOf(run.id, layout, facts.vars);
+    firstRecords ??= digestFirstRecords(home.decoder.decode(slice), home.decoder);
+    if (job.filter || rejects || slice.count > limits.records) {
       home.carried = slice.carried ? writer.total + slice.count : writer.carried;
-      await addParsed(work, context, writer, { slice, home, size: limits.records });
+      const rows = home.decoder.decode(slice);
+      const lineages = await rejects?.trace(rows, home.decoder);
+      await addParsed(work, context, writer, { rows, home, size: limits.records, lineages });
     } else {
       await writer.add([{ ...sliceBlock(slice, writer.total + 1), inputStart: reader.locate(slice.bytes) }]);
     }
     if (slice.carried) writer.carried = writer.total;
   }
-  return layout;
-}
 
-async function addParsed(
-  { job }: Work,
-  context: Context,
-  writer: BlockWriter,
-  { slice, home, size }: { slice: Slice; home: RecordHome; size: number },
-): Promise<void> {
-  const rows = home.decoder.decode(slice);
-  const carrier = carrierOf(rows, home);
-  const outcome = emptyOutcome();
-  const kept: LiveRecord[] = [];
-  for (const [at, payload] of rows.payloads.entries()) {
-    const record = new LiveRecord(carrier, at, writer.total + kept.length + 1, payload);
-    if (await passesFilter(job, context, outcome, record, rows.unreadable.get(at))) kept.push(record);
+  if (run.input) {
+    await writer.idle();
+    await saveInputFacts(session.outside, run.id, {
+      firstRecords: firstRecords ?? [],
+      allClaimed: rejects?.allClaimed ?? false,
+    });
+    if (!run.forced) await refuseIfCorrectedCopy(session.outside, run.id, traitsOf(job), writer.total);
   }
-  await writer.add(encodeBlocks(kept, FIRST_PLACE, size), outcome.failures);
+  return { layout, taken: (await rejects?.conclude()) ?? NOTHING_TAKEN };
 }
 
 async function open(work: Work, context: Context, limits: SliceLimits, reader: InputReader): Promise<Loading> {

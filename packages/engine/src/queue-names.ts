@@ -14,6 +14,16 @@ export function aggregatorQueue(job: string): string {
   return `${escapeName(job)}~aggregate`;
 }
 
+/** All of the job's queues. */
+export function queuesOf(job: string, steps: readonly string[]): string[] {
+  return [loadQueue(job), ...steps.map((step) => stepQueue(job, step)), aggregatorQueue(job)];
+}
+
+/** A command has queues of its own, so that no process with other code takes its work. */
+export function ownedBy(owner: string | null, queue: string): string {
+  return owner === null ? queue : `${queue}~${owner}`;
+}
+
 /** Leaves no character that BullMQ refuses or that separates the parts of a name. */
 function escapeName(name: string): string {
   return name.replace(/[^\w -]/gu, (character) => Buffer.from(character).toString('hex').replace(/../g, '%$&'));

@@ -10,7 +10,7 @@ import {
   voidTickets,
 } from '@rowmill/ledger';
 import type { Engine } from './engine.ts';
-import { aggregatorQueue, loadQueue, stepQueue, TRACKER_QUEUE } from './queue-names.ts';
+import { aggregatorQueue, loadQueue, ownedBy, stepQueue, TRACKER_QUEUE } from './queue-names.ts';
 
 export interface TicketData {
   run: string;
@@ -95,7 +95,7 @@ export async function forEachQueue<T extends TicketedTask>(
 ): Promise<void> {
   const byQueue = new Map<string, T[]>();
   for (const task of tasks) {
-    const queue = queueOf(task);
+    const queue = ownedBy(task.owner, queueOf(task));
     if (!byQueue.get(queue)?.push(task)) byQueue.set(queue, [task]);
   }
   await Promise.all([...byQueue].map(([queue, batch]) => work(queue, batch)));

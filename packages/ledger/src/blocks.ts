@@ -120,6 +120,16 @@ export async function selectLowestUpstream(db: Connection, runId: string, step: 
   return rows[0]?.lowest ?? undefined;
 }
 
+/** The run's blocks that may hold a record which it has claimed. */
+export async function selectBlocksWithClaims(db: Connection, runId: string): Promise<number[]> {
+  const { rows } = await db.query<{ id: number }>(
+    `select id from rowmill.blocks where run_id = $1
+       and first_index <= (select max(index) from rowmill.claims where run_id = $1)`,
+    [runId],
+  );
+  return rows.map(({ id }) => id);
+}
+
 export async function deleteBlocks(tx: Connection, ids: readonly number[]): Promise<void> {
   await tx.query('delete from rowmill.blocks where id = any($1)', [ids]);
 }

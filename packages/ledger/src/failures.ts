@@ -8,6 +8,9 @@ export interface FailureRow extends StepError {
   line: number | null;
   /** On a record's first failure only. */
   record: Uint8Array | null;
+  /** Null unless the record kept its key from an earlier run. */
+  key: string | null;
+  inAggregator: boolean;
 }
 
 export async function insertFailures(tx: Connection, runId: string, failures: readonly FailureRow[]): Promise<void> {
@@ -15,10 +18,12 @@ export async function insertFailures(tx: Connection, runId: string, failures: re
   const [bytes, starts, lengths] = joinBytes(failures.map(({ record }) => record ?? new Uint8Array()));
   const described = failures.map(({ record: _, ...row }, at) => ({ ...row, start: starts[at], length: lengths[at] }));
   await tx.query(
-    `insert into rowmill.failures (run_id, index, position, step, type, message, line, record)
-     select $1, index, position, step, type, message, line, nullif(substring($3::bytea from start for length), '')
+    `insert into rowmill.failures (run_id, index, position, step, type, message, line, key, in_aggregator, record)
+     select $1, index, position, step, type, message, line, key, "inAggregator",
+       nullif(substring($3::bytea from start for length), '')
      from json_to_recordset($2) as f(
-       index bigint, position int, step text, type text, message text, line bigint, start int, length int)`,
+       index bigint, position int, step text, type text, message text, line bigint, key text, "inAggregator" bool,
+       start int, length int)`,
     [runId, JSON.stringify(described), bytes],
   );
 }
@@ -50,7 +55,8 @@ export async function selectFailures(
     : 'select index from rowmill.failures where run_id = $1 and index > $2 and record is not null order by index limit $3';
   const { rows } = await db.query<FailureRow>(
     `select f.* from (select distinct index from (${matching}) m order by index limit $3) page cross join lateral (
-       select index, position, step, type, message, line, record from rowmill.failures
+       select index, position, step, type, message, line, record, key, in_aggregator as "inAggregator"
+       from rowmill.failures
        where run_id = $1 and index = page.index offset 0) f
      order by index, position`,
     [runId, after, limit, ...(filtered ? [step, type] : [])],

@@ -50,7 +50,7 @@ export async function selectInputSlices(db: Connection, runId: string): Promise<
 }
 
 /**
- * Runs whose stored input is of no more use: they are past loading and no block points into it, or their upload was cut
+ * Runs whose stored input is of no more use: they are past loading for good and no block points into it, or their upload was cut
  * off an hour ago and never became a run.
  */
 export async function runsWithSpentInput(db: Connection): Promise<string[]> {
@@ -59,7 +59,7 @@ export async function runsWithSpentInput(db: Connection): Promise<string[]> {
      from (select run_id as id, max(stored_at) as stored_at from rowmill.inputs group by run_id) i
      left join rowmill.runs r using (id)
      where case when r.id is null then i.stored_at < now() - interval '1 hour'
-       else (r.loaded or r.ended_at is not null)
+       else (r.loaded or (r.ended_at is not null and r.ending <> 'skipped'))
          and not exists (select from rowmill.blocks where run_id = r.id and body is null) end`,
   );
   return rows.map((row) => row.id);

@@ -1,28 +1,39 @@
-import type { Connection } from '@rowmill/core';
+import { type Connection, type Job, type JobTraits, traitsOf } from '@rowmill/core';
 
 export interface JobRow {
   name: string;
   steps: string[];
   takesTurns: boolean;
+  /** Null for a job that has not been served or run since the ledger began to keep them. */
+  traits: JobTraits | null;
+}
+
+export function jobRowOf(job: Job): JobRow {
+  return {
+    name: job.name,
+    steps: job.steps.map(({ name }) => name),
+    takesTurns: job.schedulingStrategy === 'ORDERED_SEQUENTIAL',
+    traits: traitsOf(job),
+  };
 }
 
 /** Makes a job known to producers. The latest deploy wins. */
-export async function saveJob(db: Connection, { name, steps, takesTurns }: JobRow): Promise<void> {
+export async function saveJob(db: Connection, { name, steps, takesTurns, traits }: JobRow): Promise<void> {
   await db.query(
-    `insert into rowmill.jobs (name, steps, takes_turns) values ($1, $2, $3)
-     on conflict (name) do update set steps = excluded.steps, takes_turns = excluded.takes_turns`,
-    [name, steps, takesTurns],
+    `insert into rowmill.jobs (name, steps, takes_turns, traits) values ($1, $2, $3, $4)
+     on conflict (name) do update set steps = $2, takes_turns = $3, traits = $4`,
+    [name, steps, takesTurns, traits],
   );
 }
 
 export async function selectJobs(db: Connection): Promise<JobRow[]> {
   const { rows } = await db.query<JobRow>(
-    'select name, steps, takes_turns as "takesTurns" from rowmill.jobs order by name',
+    'select name, steps, takes_turns as "takesTurns", traits from rowmill.jobs order by name',
   );
   return rows;
 }
 
-/** Makes transactions that count a job's tickets go one at a time. */
+/** Makes transactions that count a job's tickets, or admit its inputs, go one at a time. */
 export async function lockJob(tx: Connection, name: string): Promise<void> {
   await tx.query('select from rowmill.jobs where name = $1 for no key update', [name]);
 }

@@ -1,7 +1,16 @@
 import type { Connection } from '@rowmill/core';
 
 /** Each table that holds a run's rows, with how many of them one statement may delete. */
-const CHUNKS = { inputs: 64, tasks: 5000, blocks: 200, failures: 10_000, errors: 5000, progress: 10_000, steps: 5000 };
+const CHUNKS = {
+  inputs: 64,
+  tasks: 5000,
+  blocks: 200,
+  failures: 10_000,
+  claims: 10_000,
+  errors: 5000,
+  progress: 10_000,
+  steps: 5000,
+};
 
 export type RunTable = keyof typeof CHUNKS;
 export const RUN_TABLES = Object.keys(CHUNKS) as RunTable[];
@@ -25,24 +34,28 @@ export async function deleteWork(tx: Connection, runId: string, { keepTask }: { 
   );
 }
 
-/** Deletes the counts and failures of a load that did not finish. */
+/** Deletes the counts, failures and claims of a load that did not finish. */
 export async function deleteLoadResults(tx: Connection, runId: string): Promise<void> {
   await tx.query(
     `with steps as (delete from rowmill.steps where run_id = $1),
        failures as (delete from rowmill.failures where run_id = $1),
+       claims as (delete from rowmill.claims where run_id = $1),
        errors as (delete from rowmill.errors where run_id = $1)
      update rowmill.runs set total = 0, failed = 0 where id = $1`,
     [runId],
   );
 }
 
-/** Runs that ended over `retention` ms ago, hold no unprocessed record, and are not about to be retried. */
+/** Runs that ended over `retention` ms ago, hold no unprocessed record, and whose failed records no unended run is taking. */
 export async function selectExpiredRuns(db: Connection, retention: number, limit: number): Promise<string[]> {
   const { rows } = await db.query<{ id: string }>(
     `select id from rowmill.runs r
      where ended_at < now() - $1::float8 * interval '1ms'
        and not exists (select from rowmill.blocks where run_id = r.id)
        and not exists (select from rowmill.runs where retry_of = r.id and ended_at is null)
+       and not exists (
+         select from rowmill.run_links l join rowmill.runs taker on taker.id = l.run_id
+         where l.from_run = r.id and (taker.ended_at is null or exists (select from rowmill.blocks where run_id = taker.id)))
      order by ended_at limit $2`,
     [retention, limit],
   );

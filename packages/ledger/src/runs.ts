@@ -1,4 +1,5 @@
-import type { Connection, Ending, ErrorSummary, Status } from '@rowmill/core';
+import { type Connection, type Ending, type ErrorSummary, hasSucceeded, type Status } from '@rowmill/core';
+import type { JobRow } from './jobs.ts';
 
 export type Phase = 'input' | 'load' | 'complete';
 
@@ -12,12 +13,18 @@ export interface StoredInput {
 
 export interface Run {
   id: string;
+  /** Its place among all runs, in the order of submission. */
+  seq: number;
   job: string;
+  /** The command that alone works on it; null when the services do. */
+  owner: string | null;
   status: Status;
   ending: Ending | null;
   endings: number;
   reason: string | null;
   pausedForPlan: boolean;
+  needsConsent: boolean;
+  forced: boolean;
   hasTurn: boolean;
   input: StoredInput | null;
   retryOf: string | null;
@@ -25,6 +32,10 @@ export interface Run {
   shape: string | null;
   maxConcurrency: number | null;
   loaded: boolean;
+  partial: boolean;
+  published: boolean;
+  /** The `seq` of the oldest run whose failed records it has claimed; null if it has claimed none. */
+  oldestOrigin: number | null;
   readsQuery: boolean;
   failureLimit: number | null;
   total: number;
@@ -32,6 +43,10 @@ export interface Run {
   failed: number;
   /** What counts against the limit: the failed records that were not carried over from an earlier run. */
   newlyFailed: number;
+  resolved: number;
+  alreadyDone: number;
+  leftToOthers: number;
+  superseded: number;
   exceptions: Partial<Record<Phase, ErrorSummary>>;
   createdAt: Date;
   startedAt: Date | null;
@@ -45,13 +60,23 @@ export const RUN_COLUMNS = `r.id, r.job, r.status, r.ending, r.endings, r.reason
   r.max_concurrency as "maxConcurrency", r.loaded, r.reads_query as "readsQuery", r.failure_limit as "failureLimit",
   r.failed - r.carried_failed as "newlyFailed",
   r.total, r.successful, r.failed, r.exceptions, r.created_at as "createdAt", r.started_at as "startedAt",
-  r.ended_at as "endedAt",
+  r.ended_at as "endedAt", r.seq, r.owner, r.needs_consent as "needsConsent", r.forced, r.partial, r.published,
+  r.oldest_origin as "oldestOrigin", r.resolved, r.already_done as "alreadyDone", r.left_to_others as "leftToOthers",
+  r.superseded,
   coalesce(extract(epoch from coalesce(r.ended_at, clock_timestamp()) - r.started_at) * 1000, 0)::bigint as elapsed`;
+
+/** Whether what the run has staged takes effect as it now ends. */
+export function publishes({ ending, published }: Run): boolean {
+  return ending !== null && hasSucceeded(ending) && !published;
+}
 
 export interface NewRun {
   id: string;
-  job: string;
+  job: JobRow;
   params: Uint8Array;
+  checkedParams?: Uint8Array | null;
+  owner?: string | undefined;
+  forced?: boolean | undefined;
   input?: StoredInput;
   idempotencyKey?: string;
   fingerprint?: string;
@@ -59,16 +84,18 @@ export interface NewRun {
   retryFrom?: string;
 }
 
-/** False when the job is unknown, the idempotency key is taken, or some of the input is no longer stored. */
+/** False when the idempotency key is taken, or some of the input is no longer stored. */
 export async function insertRun(db: Connection, run: NewRun): Promise<boolean> {
+  const { id, job, params, checkedParams, input, idempotencyKey, fingerprint, retryOf, retryFrom, owner, forced } = run;
   const { rowCount } = await db.query(
-    `insert into rowmill.runs (id, job, takes_turns, params, input, idempotency_key, fingerprint, retry_of, retry_from)
-     select $1, name, takes_turns, $3, $4, $5, $6, $7, $8 from rowmill.jobs
-     where name = $2 and (select coalesce(sum(octet_length(bytes)), 0) from rowmill.inputs where run_id = $1) = $9
+    `insert into rowmill.runs (id, job, takes_turns, params, checked_params, input, idempotency_key, fingerprint,
+       retry_of, retry_from, partial, owner, forced)
+     select $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $9::text is not null, $11, $12
+     where (select coalesce(sum(octet_length(bytes)), 0) from rowmill.inputs where run_id = $1) = $13
      on conflict (job, idempotency_key) where idempotency_key is not null do nothing`,
     [
-      ...[run.id, run.job, run.params, run.input, run.idempotencyKey, run.fingerprint, run.retryOf, run.retryFrom],
-      run.input?.bytes ?? 0,
+      ...[id, job.name, job.takesTurns, params, checkedParams, input, idempotencyKey, fingerprint],
+      ...[retryOf, retryFrom, owner, forced ?? false, input?.bytes ?? 0],
     ],
   );
   return rowCount === 1;
@@ -93,22 +120,20 @@ export async function selectRunByFingerprint(db: Connection, job: string, print:
   return (await selectRuns(db, `${clause} order by seq limit 1`, [job, print]))[0];
 }
 
-/** The job's newest loaded run of a file with this fingerprint or this name. `same` says that it is the former. */
-export async function selectLastRunOfFile(
-  db: Connection,
-  job: string,
-  file: { fingerprint: string | undefined; name: string | undefined },
-): Promise<(Run & { same: boolean }) | undefined> {
-  const { rows } = await db.query<Run & { same: boolean }>(
-    `select ${RUN_COLUMNS}, (fingerprint = $2) is true as same from rowmill.runs r
-     where job = $1 and loaded and (fingerprint = $2 or input ->> 'name' = $3) order by seq desc limit 1`,
-    [job, file.fingerprint, file.name],
-  );
-  return rows[0];
+/** The job's newest loaded run of a file with this name. */
+export async function selectLastRunOfFile(db: Connection, job: string, name: string): Promise<Run | undefined> {
+  return (
+    await selectRuns(db, `job = $1 and loaded and input ->> 'name' = $2 order by seq desc limit 1`, [job, name])
+  )[0];
 }
 
 export function selectUnendedRuns(db: Connection): Promise<Run[]> {
   return selectRuns(db, 'ended_at is null order by seq', []);
+}
+
+/** The job's runs that have nothing left to do but end. */
+export function selectEndingRuns(db: Connection, job: string): Promise<Run[]> {
+  return selectRuns(db, 'job = $1 and ended_at is null and ending is not null', [job]);
 }
 
 export function selectRetries(db: Connection, id: string): Promise<Run[]> {
@@ -123,11 +148,11 @@ export async function selectRunAhead(db: Connection, id: string): Promise<Run | 
   return (await selectRuns(db, `${clause} order by has_turn desc, seq limit 1`, [id]))[0];
 }
 
-/** The newest run of the same job that has loaded since this one, apart from this one's own retries. */
-export async function selectLaterRun(db: Connection, id: string): Promise<Run | undefined> {
-  const clause = `loaded and retry_of is distinct from $1
-    and exists (select from rowmill.runs e where e.id = $1 and r.job = e.job and r.seq > e.seq)`;
-  return (await selectRuns(db, `${clause} order by seq desc limit 1`, [id]))[0];
+/** The job's newest run after `seq` that has loaded an input of its own, and not only another's failed records. */
+export async function selectLaterRun(db: Connection, job: string, seq: number): Promise<Run | undefined> {
+  return (
+    await selectRuns(db, 'job = $1 and seq > $2 and loaded and not partial order by seq desc limit 1', [job, seq])
+  )[0];
 }
 
 export interface RunFilter {
@@ -153,11 +178,15 @@ export interface RunTotals {
   runs: number;
   successful: number;
   failed: number;
+  openFailures: number;
+  /** Runs whose On Complete failed. */
+  failedOnComplete: number;
 }
 
 export async function selectRunTotals(db: Connection): Promise<RunTotals[]> {
   const { rows } = await db.query<RunTotals>(
-    `select job, status, count(*) as runs, sum(successful)::bigint as successful, sum(failed)::bigint as failed
+    `select job, status, count(*) as runs, sum(successful)::bigint as successful, sum(failed)::bigint as failed,
+       sum(failed - resolved)::bigint as "openFailures", count(exceptions -> 'complete') as "failedOnComplete"
      from rowmill.runs group by job, status order by job, status`,
   );
   return rows;
@@ -166,16 +195,35 @@ export async function selectRunTotals(db: Connection): Promise<RunTotals[]> {
 /** The bulky part of a run, which does not change once it has loaded. */
 export interface RunData {
   params: Uint8Array;
+  checkedParams: Uint8Array | null;
   vars: Uint8Array | null;
   layout: string | null;
   carried: number;
 }
 
 export async function selectRunData(db: Connection, id: string): Promise<RunData | undefined> {
-  const { rows } = await db.query<RunData>('select params, vars, layout, carried from rowmill.runs where id = $1', [
-    id,
-  ]);
+  const { rows } = await db.query<RunData>(
+    'select params, checked_params as "checkedParams", vars, layout, carried from rowmill.runs where id = $1',
+    [id],
+  );
   return rows[0];
+}
+
+export async function saveCheckedParams(tx: Connection, id: string, params: Uint8Array): Promise<void> {
+  await tx.query('update rowmill.runs set checked_params = $2 where id = $1', [id, params]);
+}
+
+export async function addSuperseded(tx: Connection, id: string, count: number): Promise<void> {
+  await tx.query('update rowmill.runs set superseded = superseded + $2 where id = $1', [id, count]);
+}
+
+/** Gives the run to another command, or to the services. False when someone else has just done so. */
+export async function saveOwner(db: Connection, run: Run, owner: string | null): Promise<boolean> {
+  const { rowCount } = await db.query(
+    'update rowmill.runs set owner = $3 where id = $1 and owner is not distinct from $2',
+    [run.id, run.owner, owner],
+  );
+  return rowCount === 1;
 }
 
 export async function saveFirstVars(tx: Connection, id: string, vars: Uint8Array): Promise<void> {

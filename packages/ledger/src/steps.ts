@@ -66,3 +66,13 @@ export async function releaseSteps(db: Connection, runId: string): Promise<void>
 export async function saveGroupSize(db: Connection, runId: string, step: number, size: number | null): Promise<void> {
   await db.query('update rowmill.steps set size = $3 where run_id = $1 and position = $2', [runId, step, size]);
 }
+
+/** What the handlers of the job's runs from `seq` on were seen to do. Where that was not recorded, they may have done all. */
+export async function selectWritesSince(db: Connection, job: string, seq: number) {
+  const { rows } = await db.query<{ wrote: boolean; overwrote: boolean }>(
+    `select count(*) filter (where wrote) > 0 as wrote, count(*) filter (where overwrote is not false) > 0 as overwrote
+     from rowmill.runs r join rowmill.steps s on s.run_id = r.id where r.job = $1 and r.seq >= $2`,
+    [job, seq],
+  );
+  return rows[0] as { wrote: boolean; overwrote: boolean };
+}

@@ -12,6 +12,7 @@ export interface TicketedTask {
   id: number;
   runId: string;
   job: string;
+  owner: string | null;
   kind: TaskKind;
   step: number | null;
   stepName: string | null;
@@ -21,7 +22,7 @@ export interface TicketedTask {
   suspect: boolean;
 }
 
-const TICKET_COLUMNS = `t.id, t.run_id as "runId", r.job, t.kind, t.step, t.generation, t.suspect,
+const TICKET_COLUMNS = `t.id, t.run_id as "runId", r.job, r.owner, t.kind, t.step, t.generation, t.suspect,
   t.first_index as "firstIndex", t.last_index as "lastIndex",
   (select name from rowmill.steps where run_id = t.run_id and position = t.step) as "stepName"`;
 
@@ -84,12 +85,14 @@ export async function markTicketed(db: Connection, runId: string, most: number |
   return rows.sort((a, b) => (a.firstIndex ?? 0) - (b.firstIndex ?? 0));
 }
 
-/** The job's running runs, in random order, with the tickets that each has out for its steps. */
+/** The job's running runs that have not been abandoned, in random order, with the tickets that each has out for its steps. */
 export async function countTickets(db: Connection, job: string): Promise<{ runId: string; tickets: number }[]> {
   const { rows } = await db.query<{ runId: string; tickets: number }>(
     `select id as "runId", (select count(*) from rowmill.tasks
        where run_id = r.id and kind in ('block', 'gather') and ticketed_at is not null) as tickets
-     from rowmill.runs r where job = $1 and ended_at is null and status = 'running' order by random()`,
+     from rowmill.runs r where job = $1 and ended_at is null and status = 'running'
+       and (owner is null or exists (select from rowmill.processes where owner = r.owner and seen_at > now() - interval '30s'))
+     order by random()`,
     [job],
   );
   return rows;

@@ -64,6 +64,7 @@ export function queuesOn(server: QueueServer, log: Logger): Queues {
       consumers.set(consumer, queue);
       return { close: () => consumer.close().finally(() => consumers.delete(consumer)) };
     },
+    discard: (name) => outages.call(() => bull(name).obliterate({ force: true })),
     isPaused: (name) => outages.call(() => bull(name).isPaused()),
     async ping() {
       await outages.call(server.ping);

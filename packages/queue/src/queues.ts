@@ -24,6 +24,8 @@ export interface Queues {
   withdraw(queue: string, ids: readonly string[]): Promise<void>;
   /** A ticket is removed when its handler settles, whether that resolves or rejects. */
   consume<Data>(queue: string, concurrency: number, handler: (data: Data) => Promise<void>): Promise<Consumer>;
+  /** Deletes the queue with its tickets. */
+  discard(queue: string): Promise<void>;
   /** Whether someone has paused the queue, as Bull Board can. */
   isPaused(queue: string): Promise<boolean>;
   /** The BullMQ queue itself, for Bull Board. */

@@ -1,8 +1,10 @@
 import type { Host } from '@rowmill/engine';
 import {
   deleteChunk,
+  deleteNeedlessHash,
   deleteRun,
   dropStages,
+  markUntraceable,
   RUN_TABLES,
   type RunTable,
   runsWithSpentInput,
@@ -22,9 +24,11 @@ export async function purge(host: Host, retention: number): Promise<void> {
   for (let more = true; more; ) {
     const expired = await selectExpiredRuns(database, retention, RUNS_PER_PAGE);
     for (const runId of expired) {
+      await markUntraceable(database, runId);
       for (const table of RUN_TABLES) await empty(table, runId);
       if (host.stopping) return;
       await dropStages(database, runId);
+      await deleteNeedlessHash(database, runId);
       await deleteRun(database, runId);
     }
     more = expired.length === RUNS_PER_PAGE;

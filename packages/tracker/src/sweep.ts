@@ -1,4 +1,4 @@
-import { type Engine, forEachQueue, issueTickets, startRuns, ticketId } from '@rowmill/engine';
+import { type Engine, forEachQueue, issueTickets, processesFor, startRuns, ticketId } from '@rowmill/engine';
 import {
   markPaused,
   markResumed,
@@ -49,9 +49,7 @@ async function voidLostTickets({ database, queues }: Engine): Promise<void> {
 /** Pauses a run whose job has been reshaped wherever it is deployed, and resumes it when its own shape is back. */
 async function checkPlan({ database, log }: Engine, run: Run, processes: readonly ProcessRow[]): Promise<void> {
   const shapesOf = (role: string): string[] =>
-    processes.flatMap(({ roles, jobs }) =>
-      roles.includes(role) && Object.hasOwn(jobs, run.job) ? [jobs[run.job] as string] : [],
-    );
+    processesFor(run, processes).flatMap(({ roles, jobs }) => (roles.includes(role) ? [jobs[run.job] as string] : []));
   const deployed = [shapesOf('worker'), shapesOf('aggregator')];
   const other = deployed.find((shapes) => shapes.length > 0 && !shapes.includes(run.shape ?? ''))?.[0];
 

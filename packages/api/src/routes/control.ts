@@ -1,14 +1,12 @@
 import { cancelRun, type Engine, pauseRun, resumeRun, retryRun, viewRun } from '@rowmill/engine';
 import type { FastifyInstance } from 'fastify';
 import { Refusal } from '../problem.ts';
-import { answers, boolean, described, name, objectOf, optionsOf, ref, runId, string } from '../schemas.ts';
+import { answers, described, force, name, objectOf, optionsOf, ref, runId, string } from '../schemas.ts';
 
 interface Verb<Body = object> {
   Params: { id: string };
   Body: Body;
 }
-
-const force = described(boolean, 'Go ahead although a later run of the job has loaded.');
 
 function verb(operationId: string, summary: string, options: Record<string, object> = {}) {
   const response = answers({ 200: described(ref('Run'), 'The run, after the change.') });
@@ -38,10 +36,14 @@ export function controlRoutes(app: FastifyInstance, engine: Engine): void {
     return viewRun(engine, id);
   });
 
-  const resume = verb('resumeRun', 'Go on with a paused or stopped run.', {
-    maxFailedRecords: { type: 'integer', minimum: -1, maximum: 2 ** 31 - 1, description: 'A new limit; -1 is none.' },
-    force,
-  });
+  const resume = verb(
+    'resumeRun',
+    'Go on with a paused, stopped, skipped or abandoned run, or run a failed On Complete again.',
+    {
+      maxFailedRecords: { type: 'integer', minimum: -1, maximum: 2 ** 31 - 1, description: 'A new limit; -1 is none.' },
+      force,
+    },
+  );
   type Resume = Verb<{ maxFailedRecords?: number; force?: boolean }>;
   app.post<Resume>('/api/runs/:id/resume', { schema: resume }, async ({ params: { id }, body }) => {
     await resumeRun(engine, id, body);
@@ -49,7 +51,7 @@ export function controlRoutes(app: FastifyInstance, engine: Engine): void {
   });
 
   const retry = {
-    ...verb('retryRun', "Start a linked run of a run's failed records.", {
+    ...verb('retryRun', "Start a linked run of a run's open failed records.", {
       from: described(name, 'A step, or "source". By default each record starts at the step where it failed.'),
       force,
     }),

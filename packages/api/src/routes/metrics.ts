@@ -40,10 +40,14 @@ async function measureLedger(engine: Engine): Promise<Registry> {
 
   const runs = gauge('runs', 'Runs in the ledger.', ['job', 'status']);
   const records = gauge('records', 'Processed records of the runs in the ledger.', ['job', 'outcome']);
+  const open = gauge('open_failures', 'Failed records of those runs that no later run has put right.', ['job']);
+  const failedOnComplete = gauge('on_complete_failures', 'Runs in the ledger whose On Complete has failed.', ['job']);
   for (const { job, status, ...count } of await countRuns(engine)) {
     runs.inc({ job, status }, count.runs);
     records.inc({ job, outcome: 'successful' }, count.successful);
     records.inc({ job, outcome: 'failed' }, count.failed);
+    open.inc({ job }, count.openFailures);
+    failedOnComplete.inc({ job }, count.failedOnComplete);
   }
 
   const processes = gauge('processes', 'Live processes that have a role.', ['role']);

@@ -56,6 +56,8 @@ export function overviewRoutes(app: FastifyInstance, engine: Engine): void {
             runs: is.integer,
             successful: is.integer,
             failed: is.integer,
+            openFailures: is.integer,
+            failedOnComplete: is.integer,
           }),
         ),
       }),

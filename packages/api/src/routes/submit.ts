@@ -3,12 +3,12 @@ import { quote, type RunView, UserError } from '@rowmill/core';
 import { type Engine, reportOf, submitRun, waitForRun } from '@rowmill/engine';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { Refusal } from '../problem.ts';
-import { answers, boolean, described, name, objectOf, optionsOf, ref, string } from '../schemas.ts';
+import { answers, boolean, described, force, name, objectOf, optionsOf, ref, string } from '../schemas.ts';
 import { readUpload } from '../upload.ts';
 
 interface Submit {
   Params: { job: string };
-  Querystring: { wait?: boolean; params?: string; name?: string };
+  Querystring: { wait?: boolean; params?: string; name?: string; force?: boolean };
   Headers: { 'idempotency-key'?: string };
 }
 
@@ -22,6 +22,7 @@ const schema = {
     wait: described(boolean, 'Answer with the report, once the run has ended or is paused.'),
     params: described(string, "The job's parameters, as a JSON object."),
     name: described(name, "The input's file name. Its extension tells the format."),
+    force,
   }),
   headers: {
     type: 'object',
@@ -64,6 +65,7 @@ export function submitRoutes(app: FastifyInstance, engine: Engine, stopping: Abo
       input: readUpload(raw, query.name),
       params: query.params === undefined ? undefined : parseParams(query.params),
       idempotencyKey: headers['idempotency-key'],
+      force: query.force,
     });
     reply.header('location', `/api/runs/${id}`);
     return query.wait ? reportOf(await waitWhileConnected(id, reply)) : reply.code(202).send({ id });

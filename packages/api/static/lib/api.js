@@ -10,7 +10,12 @@ async function call(path, options) {
   if (response.status === 401) location.reload();
   const answer = await response.json().catch(() => undefined);
   if (response.ok && answer) return answer;
-  throw new Error(answer?.detail ?? `The server answered ${response.status}.`);
+  throw refusal(answer, response.status);
+}
+
+/** `risks` is set when `force` would get the call through. */
+function refusal(problem, status) {
+  return Object.assign(new Error(problem?.detail ?? `The server answered ${status}.`), { risks: problem?.risks });
 }
 
 export function post(path, options = {}) {
@@ -27,7 +32,7 @@ export function upload(path, file, { onProgress, signal }) {
     request.onerror = () => reject(new Error(UNREACHABLE));
     request.onload = () => {
       if (request.status === 202) resolve(request.response);
-      else reject(new Error(request.response?.detail ?? `The server answered ${request.status}.`));
+      else reject(refusal(request.response, request.status));
     };
     signal.addEventListener('abort', () => request.abort());
     request.send(file);

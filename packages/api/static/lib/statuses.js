@@ -10,4 +10,5 @@ export const STATUSES = {
   stopped: { label: 'Stopped', tone: 'bad', ended: true },
   failed: { label: 'Failed', tone: 'bad', ended: true },
   cancelled: { label: 'Cancelled', tone: 'quiet', ended: true },
+  skipped: { label: 'Skipped', tone: 'warn', ended: true },
 };

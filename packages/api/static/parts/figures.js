@@ -2,8 +2,11 @@ import { percent } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { STATUSES } from '../lib/statuses.js';
 
-export function StatusBadge({ status }) {
-  const { label, tone, busy } = STATUSES[status];
+const FAILED_ON_COMPLETE = { label: 'On Complete failed', tone: 'bad' };
+
+export function StatusBadge({ run }) {
+  const { label, tone, busy } =
+    run.failedOnCompletePhase && run.status.startsWith('completed') ? FAILED_ON_COMPLETE : STATUSES[run.status];
   return html`<span class="badge ${tone}"><i class="dot ${busy ? 'busy' : ''}" />${label}</span>`;
 }
 

@@ -13,8 +13,12 @@ export function StartDialog({ jobs, job, onClose }) {
   const closed = useMemo(() => new AbortController(), []);
   useEffect(() => () => closed.abort(), [closed]);
 
-  async function start({ job, params }) {
-    const path = withQuery(`/api/jobs/${encodeURIComponent(job)}/runs`, { name: file?.name, params: params.trim() });
+  async function start({ job, params, force }) {
+    const path = withQuery(`/api/jobs/${encodeURIComponent(job)}/runs`, {
+      name: file?.name,
+      params: params.trim(),
+      force: force && 'true',
+    });
     const { id } = await upload(path, file, { onProgress: setSent, signal: closed.signal }).finally(setSent);
     navigate(`/runs/${id}`);
   }

@@ -16,7 +16,9 @@ export function Actions({ run, onChange }) {
 
   const going = ['queued', 'loading', 'running'].includes(status);
   const held = status === 'paused' || status === 'stopped';
-  const resume = () => (status === 'paused' ? tellAtOnce('resume') : setOpen('resume'));
+  const resume = () =>
+    run.needsConsent ? setOpen('consent') : status === 'stopped' ? setOpen('resume') : tellAtOnce('resume');
+  const mayResume = held || status === 'skipped' || run.abandoned;
   const button = (icon, label, onClick) =>
     html`<button key=${icon} class="button" onClick=${onClick}><${Icon} name=${icon} />${label}</button>`;
   const OpenDialog = DIALOGS[open];
@@ -24,8 +26,9 @@ export function Actions({ run, onChange }) {
   return html`
     <div class="tools">
       ${going && button('pause', 'Pause', () => tellAtOnce('pause'))}
-      ${held && button('resume', 'Resume', resume)}
-      ${STATUSES[status].ended && run.failedRecords > 0 && button('retry', 'Retry failures', () => setOpen('retry'))}
+      ${mayResume && button('resume', 'Resume', resume)}
+      ${!mayResume && run.failedOnCompletePhase && button('resume', 'Run On Complete again', resume)}
+      ${STATUSES[status].ended && run.openFailures > 0 && button('retry', 'Retry failures', () => setOpen('retry'))}
       ${(going || held) && button('cancel', 'Cancel', () => setOpen('cancel'))}
     </div>
     <p class="form-error" role="alert">${refusal?.message}</p>
@@ -33,7 +36,7 @@ export function Actions({ run, onChange }) {
   `;
 }
 
-const DIALOGS = { cancel: CancelDialog, resume: ResumeDialog, retry: RetryDialog };
+const DIALOGS = { cancel: CancelDialog, consent: ConsentDialog, resume: ResumeDialog, retry: RetryDialog };
 
 function CancelDialog({ run, tell, onClose }) {
   return html`
@@ -41,6 +44,15 @@ function CancelDialog({ run, tell, onClose }) {
       <p class="muted">
         What is done stays done, and ${plural(run.unprocessedRecords, 'record')} will not be processed. This cannot be undone.
       </p>
+    <//>
+  `;
+}
+
+function ConsentDialog({ run, tell, onClose }) {
+  const resume = ({ force }) => tell('resume', { force: !!force });
+  return html`
+    <${Dialog} title="Resume this run?" action="Resume" risks=${[run.reason]} onSubmit=${resume} onClose=${onClose}>
+      <p class="muted">Unless you accept what follows, the run goes on only if the cause is gone.</p>
     <//>
   `;
 }
@@ -54,7 +66,6 @@ function ResumeDialog({ run, tell, onClose }) {
         <input name="limit" type="number" min=${run.failedRecords} placeholder="No limit" />
         <small>${plural(run.failedRecords, 'record')} failed so far.</small>
       </label>
-      <${Force} />
     <//>
   `;
 }
@@ -65,7 +76,7 @@ function RetryDialog({ run, tell, onClose }) {
     navigate(`/runs/${id}`);
   }
   return html`
-    <${Dialog} title="Retry ${plural(run.failedRecords, 'failed record')}" action="Retry" onSubmit=${retry} onClose=${onClose}>
+    <${Dialog} title="Retry ${plural(run.openFailures, 'failed record')}" action="Retry" onSubmit=${retry} onClose=${onClose}>
       <label class="field">
         Start from
         <select name="from">
@@ -75,16 +86,6 @@ function RetryDialog({ run, tell, onClose }) {
         </select>
         <small>They go into a new run, linked to this one.</small>
       </label>
-      <${Force} />
     <//>
-  `;
-}
-
-function Force() {
-  return html`
-    <label class="check">
-      <input type="checkbox" name="force" />
-      <span>Even if a later run of this job has loaded<small>These older records could then overwrite newer data.</small></span>
-    </label>
   `;
 }

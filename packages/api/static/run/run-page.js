@@ -27,10 +27,12 @@ export function RunPage({ id, query, backlog }) {
     <header class="run-head">
       <div>
         <h1><${Link} href=${withQuery('/', { job: run.job })}>${run.job}<//></h1>
-        <${StatusBadge} status=${run.status} />
+        <${StatusBadge} run=${run} />
         <p class="muted facts">
           <code>${id}</code>
-          ${run.retryOf && html`<span>Retry of <${Link} href="/runs/${run.retryOf}"><code>${run.retryOf}</code><//></span>`}
+          <${RunLinks} label="Retry of" ids=${run.retryOf ? [run.retryOf] : []} />
+          <${RunLinks} label="Takes failures of" ids=${run.takesFailuresOf.filter((other) => other !== run.retryOf)} />
+          <${RunLinks} label="Failures taken up by" ids=${run.failuresTakenBy} />
           ${run.inputName && html`<span>${run.inputName}</span>`}
           <span>Submitted ${moment(run.createdAt)}</span>
         </p>
@@ -46,6 +48,11 @@ export function RunPage({ id, query, backlog }) {
     </div>
     ${run.failedRecords > 0 && html`<${Failures} run=${run} query=${query} />`}
   `;
+}
+
+function RunLinks({ label, ids }) {
+  if (ids.length === 0) return null;
+  return html`<span>${label}${ids.map((id) => html` <${Link} key=${id} href="/runs/${id}"><code>${id}</code><//>`)}</span>`;
 }
 
 function Notices({ run, backlog }) {
@@ -67,6 +74,12 @@ function Notices({ run, backlog }) {
   `;
 }
 
+const LEFT_OUT = [
+  ['alreadyDoneRecords', 'Already done'],
+  ['recordsLeftToOtherRuns', 'Left to other runs'],
+  ['supersededRecords', 'Superseded'],
+];
+
 function Summary({ run }) {
   const { fraction, recordsPerSecond, etaMillis } = run.progress;
   return html`
@@ -79,6 +92,8 @@ function Summary({ run }) {
       <dl class="figures">
         <${Figure} label="Successful" value=${count(run.successfulRecords)} />
         <${Figure} label="Failed" value=${count(run.failedRecords)} tone=${run.failedRecords > 0 ? 'bad' : ''} />
+        ${run.failuresTakenBy.length > 0 && html`<${Figure} label="Still open" value=${count(run.openFailures)} />`}
+        ${LEFT_OUT.map(([field, label]) => run[field] > 0 && html`<${Figure} key=${field} label=${label} value=${count(run[field])} />`)}
         <${Figure} label="Unprocessed" value=${count(run.unprocessedRecords)} />
         <${Figure} label="Rate" value=${rate(recordsPerSecond)} unit="/s" />
         <${Figure} label="Elapsed" value=${run.startedAt ? duration(run.elapsedTimeInMillis) : '–'} />

@@ -15,21 +15,22 @@ export function RunList({ runs }) {
 }
 
 function RunRow({ run }) {
-  const { batchJobInstanceId: id, progress, failedRecords } = run;
+  const { batchJobInstanceId: id, progress, failedRecords, openFailures } = run;
   const origin = run.retryOf ? `retry of ${run.retryOf}` : run.inputName;
-  const trouble = run.reason ?? (run.inputPhaseException ?? run.loadingPhaseException)?.message;
+  const trouble =
+    run.reason ?? (run.inputPhaseException ?? run.loadingPhaseException ?? run.onCompletePhaseException)?.message;
   return html`
     <${Link} class="run-row" href="/runs/${id}">
       <span class="run-name">
         <strong>${run.job} <code class="muted">${id}</code></strong>
         <small title=${moment(run.createdAt)}>${ago(run.createdAt)}${origin && ` · ${origin}`}</small>
       </span>
-      <span class="run-status"><${StatusBadge} status=${run.status} /></span>
+      <span class="run-status"><${StatusBadge} run=${run} /></span>
       <span class="run-progress">
         <${ProgressBar} run=${run} />
         <small>
           <span>${describeProgress(run)}</span>
-          ${failedRecords > 0 && html`<span class="bad ink">${count(failedRecords)} failed</span>`}
+          ${failedRecords > 0 && html`<span class="bad ink">${count(failedRecords)} failed${openFailures < failedRecords && `, ${count(openFailures)} open`}</span>`}
         </small>
       </span>
       <span class="run-rate end">${progress.recordsPerSecond > 0 && html`${rate(progress.recordsPerSecond)}<span class="muted">/s</span>`}</span>

@@ -80,7 +80,8 @@ export async function testJob(given: AnyJob | Job, options: TestJobOptions = {})
     });
     try {
       await refuseIfPaused(engine, job.name);
-      const { id } = await submitRun(engine, { job: job.name, input, params: options.params });
+      // A test that goes on with an earlier `db` may well mean to run the same input again.
+      const { id } = await submitRun(engine, { job: job.name, input, params: options.params, force: true });
       const report = reportOf(await waitForRun(engine, id));
       const records = await finalRecords(engine, id, seen);
       return { report, records, mail, submitted: await waitForLaterRuns(engine, id), db: sandbox.db };

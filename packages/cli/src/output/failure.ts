@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { classify, JobError, redact, summarize, UserError } from '@rowmill/core';
+import { ConsentNeeded, classify, JobError, redact, summarize, UserError } from '@rowmill/core';
 import { harmless, note, painterFor } from './terminal.ts';
 
 export interface Failure {
@@ -11,6 +11,9 @@ const WRONG_CALL = 2;
 
 /** Only what may be a fault of Rowmill's own gets a stack trace. */
 export function explain(error: unknown): Failure {
+  if (error instanceof ConsentNeeded) {
+    return { message: redact([...error.risks, 'To go ahead anyway, add --force.'].join('\n')), status: 1 };
+  }
   if (error instanceof UserError) {
     return { message: redact(error.message), status: ['invalid', 'not-found'].includes(error.kind) ? WRONG_CALL : 1 };
   }

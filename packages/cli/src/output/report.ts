@@ -1,4 +1,4 @@
-import { type ErrorCount, hasEnded, hasSucceeded, type Report, type RunView, type Status } from '@rowmill/core';
+import { type ErrorCount, hasSucceeded, type Report, type RunView } from '@rowmill/core';
 import { type OutputOptions, printResult } from './json.ts';
 import { describeProgress } from './progress.ts';
 import { harmless, oneLine, type Paint, painterFor, table } from './terminal.ts';
@@ -6,10 +6,15 @@ import { count, duration, records, resumeCommand } from './wording.ts';
 
 const MOST_ERROR_ROWS = 20;
 
+/** A run's status as a list shows it, where there is no room for the report. */
+export function statusOf({ status, failedOnCompletePhase }: Report): string {
+  return failedOnCompletePhase ? `${status}, On Complete failed` : status;
+}
+
 export function colourOf(status: string): 'green' | 'yellow' | 'red' | 'cyan' {
   if (status === 'completed') return 'green';
-  if (status === 'completed_with_failures' || status === 'paused') return 'yellow';
-  return hasEnded(status as Status) ? 'red' : 'cyan';
+  if (['completed_with_failures', 'paused', 'skipped'].includes(status)) return 'yellow';
+  return ['queued', 'loading', 'running', 'completing'].includes(status) ? 'cyan' : 'red';
 }
 
 export interface ReportOptions extends OutputOptions {
@@ -27,6 +32,7 @@ export function formatReport(report: RunView, options: ReportOptions): string {
   const paint = painterFor(process.stdout);
   const sections = [
     summary(report, paint),
+    otherRuns(report),
     troubles(report, paint),
     stepTable(report, paint),
     errorTable(report.errors, paint),
@@ -36,6 +42,7 @@ export function formatReport(report: RunView, options: ReportOptions): string {
 }
 
 function summary(report: RunView, paint: Paint): string {
+  const shown = statusOf(report);
   const { job, status, batchJobInstanceId, elapsedTimeInMillis: millis, processedRecords } = report;
   const rate = millis >= 1000 && processedRecords >= 1000 ? ` (${count((processedRecords / millis) * 1000)}/s)` : '';
   const counts = [
@@ -44,9 +51,31 @@ function summary(report: RunView, paint: Paint): string {
     report.unprocessedRecords > 0 && `${count(report.unprocessedRecords)} unprocessed`,
   ];
   const lines = [
-    `${paint('bold', oneLine(job))} ${paint(colourOf(status), status.replaceAll('_', ' '))} ${paint('dim', `(run ${batchJobInstanceId})`)}`,
+    `${paint('bold', oneLine(job))} ${paint(colourOf(shown), shown.replaceAll('_', ' '))} ${paint('dim', `(run ${batchJobInstanceId})`)}`,
     `${records(report.loadedRecords)} in ${duration(millis)}${rate}: ${counts.filter(Boolean).join(', ')}`,
     status === 'running' && describeProgress(report),
+  ];
+  return lines.filter(Boolean).join('\n');
+}
+
+function otherRuns(view: RunView): string {
+  const {
+    takesFailuresOf,
+    failuresTakenBy,
+    openFailures,
+    alreadyDoneRecords,
+    recordsLeftToOtherRuns,
+    supersededRecords,
+  } = view;
+  const lines = [
+    takesFailuresOf.length > 0 && `It takes failed records of run ${takesFailuresOf.join(', ')}.`,
+    alreadyDoneRecords > 0 && `Already done, and left out: ${records(alreadyDoneRecords)}.`,
+    recordsLeftToOtherRuns > 0 &&
+      `Left to another run, which has or has corrected them: ${records(recordsLeftToOtherRuns)}.`,
+    supersededRecords > 0 &&
+      `Not written, because a later record has written the same key: ${records(supersededRecords)}.`,
+    failuresTakenBy.length > 0 &&
+      `Its failed records were taken up by run ${failuresTakenBy.join(', ')}. Still open: ${count(openFailures)} of ${count(view.failedRecords)}.`,
   ];
   return lines.filter(Boolean).join('\n');
 }
@@ -86,10 +115,10 @@ function errorTable(errors: ErrorCount[], paint: Paint): string {
 }
 
 function hints(view: RunView, options: ReportOptions): string {
-  const { status, failedRecords, unprocessedRecords, batchJobInstanceId: id } = view;
+  const { status, openFailures, unprocessedRecords, needsConsent, batchJobInstanceId: id } = view;
   const resume = resumeCommand(id, options);
-  const stopped = status === 'stopped';
-  const canRetry = status === 'completed_with_failures' || (stopped && unprocessedRecords === 0);
+  const stopped = status === 'stopped' && !needsConsent;
+  const canRetry = openFailures > 0 && (hasSucceeded(status) || (status === 'stopped' && unprocessedRecords === 0));
   const unreached = view.progress.steps.filter(
     ({ acceptPolicy, waiting }) => acceptPolicy !== 'NO_FAILURES' && waiting > 0,
   );
@@ -97,8 +126,11 @@ function hints(view: RunView, options: ReportOptions): string {
     ...(stopped ? unreached : []).map(({ name }) => `Step "${name}" gets the failed records only if the run goes on.`),
     stopped &&
       `${unprocessedRecords > 0 ? 'To process the rest' : 'To let it complete'}: ${resume} --max-failed-records -1`,
-    status === 'paused' && `To go on: ${resume}`,
-    failedRecords > 0 && `To get the failed records: rowmill failures ${id} > rejects.csv`,
+    needsConsent && `To go ahead anyway: ${resume} --force`,
+    needsConsent && status === 'paused' && `To drop the run: rowmill cancel ${id}`,
+    ((status === 'paused' && !needsConsent) || view.abandoned) && `To go on: ${resume}`,
+    view.failedOnCompletePhase && status !== 'skipped' && `To run On Complete again: ${resume}`,
+    openFailures > 0 && `To get the failed records: rowmill failures ${id} > rejects.csv`,
     canRetry && `To run them again, after a fix: ${resumeCommand(id, options, 'retry')}`,
   ];
   return harmless(lines.filter(Boolean).join('\n'));

@@ -1,4 +1,4 @@
-import type { RunView } from '@rowmill/core';
+import type { Run } from '@rowmill/ledger';
 
 export function count(number: number): string {
   return Math.round(number).toLocaleString('en-US');
@@ -16,8 +16,8 @@ export function duration(millis: number): string {
   return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-export function nameRun({ batchJobInstanceId: id, inputName }: RunView): string {
-  return inputName ? `${id} (${inputName})` : id;
+export function nameRun({ id, input }: Run): string {
+  return input?.name ? `${id} (${input.name})` : id;
 }
 
 /** `call` is the verb's options. An import has no job file, and needs none. */

@@ -1,8 +1,8 @@
 import { hasEnded, UserError } from '@rowmill/core';
-import { cancelRun, type Engine, pauseRun, resumeRun, retryRun, viewRun } from '@rowmill/engine';
+import { cancelRun, type Engine, isAttended, pauseRun, resumeRun, retryRun, viewRun } from '@rowmill/engine';
+import { selectRun } from '@rowmill/ledger';
 import { type OutputOptions, printResult } from '../output/json.ts';
 import { note } from '../output/terminal.ts';
-import { isServed } from '../turns.ts';
 import { withEngine } from '../with-engine.ts';
 import { findImport } from '../work/import-job.ts';
 import { supervise } from '../work/supervisor.ts';
@@ -21,7 +21,7 @@ export function cancel(id: string, options: OutputOptions): Promise<void> {
     await cancelRun(engine, id);
     const view = await viewRun(engine, id);
     printResult(options, view, () => `Run ${id} is cancelled.`);
-    if (!hasEnded(view.status) && !(await isServed(engine, view.job))) {
+    if (await isUnattended(engine, id)) {
       note(`Its On Complete will run when "${view.job}" is next run or served.`);
     }
   });
@@ -49,11 +49,16 @@ export async function resumeOrRetry(task: ResumeTask): Promise<void> {
 }
 
 export async function noteIfUnserved(engine: Engine, id: string): Promise<void> {
-  const { job, status } = await viewRun(engine, id);
-  if (hasEnded(status) || (await isServed(engine, job))) return;
+  if (!(await isUnattended(engine, id))) return;
+  const { job } = await viewRun(engine, id);
   note(
     `No running process has the job "${job}". Start "rowmill serve", or give its file to "rowmill resume ${id} --job".`,
   );
+}
+
+async function isUnattended(engine: Engine, id: string): Promise<boolean> {
+  const run = await selectRun(engine.database, id);
+  return run !== undefined && !hasEnded(run.status) && !(await isAttended(engine, run));
 }
 
 async function printStatus(engine: Engine, id: string, options: OutputOptions): Promise<void> {

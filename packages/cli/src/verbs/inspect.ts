@@ -3,7 +3,7 @@ import { failuresCsv } from '@rowmill/connectors';
 import { type FailedRecord, STATUSES, type Status, suggestNearest, UserError } from '@rowmill/core';
 import { failedRecords, listRuns, stepQueue, viewRun } from '@rowmill/engine';
 import { type OutputOptions, printResult, toJson } from '../output/json.ts';
-import { colourOf, formatReport } from '../output/report.ts';
+import { colourOf, formatReport, statusOf } from '../output/report.ts';
 import { harmless, note, painterFor, table } from '../output/terminal.ts';
 import { count, duration } from '../output/wording.ts';
 import { withEngine } from '../with-engine.ts';
@@ -13,7 +13,7 @@ const RUN_COLUMNS = [
   { title: 'Job' },
   { title: 'Status', style: colourOf },
   { title: 'Submitted' },
-  ...['Time', 'Records', 'Successful', 'Failed'].map((title) => ({ title, right: true })),
+  ...['Time', 'Records', 'Successful', 'Failed', 'Open'].map((title) => ({ title, right: true })),
   { title: 'Input' },
 ];
 
@@ -26,11 +26,11 @@ export async function runs(options: OutputOptions & { job?: string; status?: Sta
   const rows = views.map((view) => [
     view.batchJobInstanceId,
     view.job,
-    view.status,
+    statusOf(view),
     // Swedish dates are ISO with a space, in local time.
     new Date(view.createdAt).toLocaleString('sv'),
     duration(view.elapsedTimeInMillis),
-    ...[view.loadedRecords, view.successfulRecords, view.failedRecords].map(count),
+    ...[view.loadedRecords, view.successfulRecords, view.failedRecords, view.openFailures].map(count),
     view.inputName ?? '',
   ]);
   printResult(options, views, () =>

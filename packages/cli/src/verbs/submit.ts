@@ -12,15 +12,16 @@ interface SubmitOptions extends OutputOptions {
   param?: Record<string, string>;
   encoding?: string;
   idempotencyKey?: string;
+  force?: boolean;
 }
 
 export async function submit(job: string, path: string | undefined, options: SubmitOptions): Promise<void> {
-  const { wait, param: params, encoding, idempotencyKey } = options;
+  const { wait, param: params, encoding, idempotencyKey, force } = options;
   if (wait && !readSettings().databaseUrl) throw cannotWait('"rowmill run" with the job file');
   const input = await openInput(path, encoding);
 
   await withEngine(async (engine) => {
-    const { id, repeated } = await submitRun(engine, { job, input, params, idempotencyKey });
+    const { id, repeated } = await submitRun(engine, { job, input, params, idempotencyKey, force });
     if (repeated) note(`This idempotency key has started run ${id} already.`);
     if (!wait) printResult(options, { id, repeated }, () => id);
     await noteIfUnserved(engine, id);

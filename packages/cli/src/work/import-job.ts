@@ -1,7 +1,7 @@
 import { describeTable, insertInto, sourceForTable, upsertInto } from '@rowmill/connectors';
 import { type Connection, type Job, JobError, job, toJob, UserError, unpack } from '@rowmill/core';
 import type { Engine } from '@rowmill/engine';
-import { selectRunData } from '@rowmill/ledger';
+import { selectRunData, undoInputsIfEmpty } from '@rowmill/ledger';
 import type { ImportTask } from './task.ts';
 
 type ImportCall = Pick<ImportTask, 'into' | 'key' | 'maxFailedRecords' | 'dateOrder' | 'sheet' | 'timeZone'>;
@@ -26,12 +26,12 @@ export async function findImport(engine: Engine, id: string): Promise<ImportCall
   return call ? JSON.parse(call) : undefined;
 }
 
-/** An upsert can be repeated, and an empty table has nothing to double. */
-export async function couldDoubleRows(db: Connection, { into, key }: ImportCall): Promise<boolean> {
-  if (key) return false;
+/** An empty table has nothing to double, so the ledger then lets every earlier file be imported again. */
+export async function isTableEmpty(db: Connection, { name }: Job, { into }: ImportCall): Promise<boolean> {
   const table = await describeTable(db, into);
-  const { rows } = await db.query("select where has_any_column_privilege($1, 'select')", [table.sql]);
-  return rows.length === 0 || (await db.query(`select from ${table.sql} limit 1`)).rows.length > 0;
+  // Under row-level security a table can look empty and not be.
+  const { rowCount } = await db.query("select where has_any_column_privilege($1, 'select')", [table.sql]);
+  return rowCount > 0 && table.takesCopy && undoInputsIfEmpty(db, name, table.sql);
 }
 
 /** The built-in job behind `rowmill import`. Each table has its own, so imports into one table take turns. */
@@ -52,7 +52,9 @@ export async function importJob(db: Connection, call: ImportCall): Promise<Job> 
       isWhole: kind === 'integer',
       required: !fallback && notNull.some((row) => row.name === name),
     }));
-  const name = `import-${into.replace(/[^\p{L}\p{N}._-]+/gu, '_')}`.slice(0, 100);
+  // However the call spells the table, it is one job.
+  const spelling = table.sql.replace(/^public\./, '').replaceAll('"', '');
+  const name = `import-${spelling.replace(/[^\p{L}\p{N}._-]+/gu, '_')}`.slice(0, 100);
   return toJob(
     job(name, { timeZone, maxFailedRecords })
       .from(sourceForTable(columns, { dateOrder, sheet }))

@@ -1,12 +1,14 @@
 import { checkReadable, type Settings } from '@rowmill/app';
-import { hasEnded, type Job, UserError } from '@rowmill/core';
-import { type Engine, findRunAhead, findUnfinishedRun, resumeRun, retryRun, submitRun, viewRun } from '@rowmill/engine';
+import { ConsentNeeded, type Job, UserError } from '@rowmill/core';
+import { type Command, type Engine, isAttended, resumeRun, retryRun, submitRun, viewRun } from '@rowmill/engine';
+import { jobRowOf, selectRunAhead, selectRunByFingerprint } from '@rowmill/ledger';
 import { fingerprintOf, openInput } from '../input.ts';
 import { loadJob } from '../load-job.ts';
 import { note } from '../output/terminal.ts';
-import { findUnendedRun, refuseIfAbandoned } from '../turns.ts';
+import { nameRun } from '../output/wording.ts';
+import { findUnendedRun, refuseIfStuck } from '../turns.ts';
+import { refuseAfterStop } from './after-stop.ts';
 import { findImport, importJob, importParams } from './import-job.ts';
-import { refuseRepeat } from './repeats.ts';
 import type { ImportTask, ResumeTask, RunTask, Task } from './task.ts';
 
 /** The run to watch, or how to submit it once the services have made its job known. */
@@ -19,55 +21,62 @@ export async function jobFor(task: Task, settings: Settings): Promise<(engine: E
 
   return async (engine) => {
     if (job) return job;
-    const call = 'run' in task ? await findImport(engine, task.run) : task;
-    const { timeZone = call && 'timeZone' in call ? call.timeZone : undefined } = task as ImportTask;
-    return importJob(engine.database, { ...(call as ImportTask), timeZone });
+    if (!('run' in task)) return importJob(engine.database, task as ImportTask);
+    const call = (await findImport(engine, task.run)) as ImportTask;
+    const imported = await importJob(engine.database, { ...call, timeZone: task.timeZone ?? call.timeZone });
+    return { ...imported, name: (await viewRun(engine, task.run)).job };
   };
 }
 
-export function findOpening(engine: Engine, job: Job, task: Task): Promise<Opening> {
-  return 'run' in task ? openEarlierRun(engine, job, task) : openNewRun(engine, job, task);
+export function findOpening(engine: Engine, job: Job, task: Task, owner: string): Promise<Opening> {
+  const command = { owner, job: jobRowOf(job) };
+  return 'run' in task ? openEarlierRun(engine, job, task, command) : openNewRun(engine, job, task, command);
 }
 
-async function openNewRun(engine: Engine, job: Job, task: RunTask | ImportTask): Promise<Opening> {
+async function openNewRun(engine: Engine, job: Job, task: RunTask | ImportTask, command: Command): Promise<Opening> {
+  const { force } = task;
   const params = task.verb === 'run' ? task.param : importParams(task);
   const call = task.verb === 'run' ? Object.entries(params ?? {}).sort() : [task.key, task.dateOrder, task.sheet];
   const fingerprint = await fingerprintOf(task.input, [call, task.encoding]);
-  const id = fingerprint && (await findUnfinishedRun(engine, job.name, fingerprint));
-  if (id) {
-    await refuseIfAbandoned(engine, await findRunAhead(engine, id), task);
+  const same = fingerprint && (await selectRunByFingerprint(engine.database, job.name, fingerprint));
+  if (same && (same.status === 'paused' || !(await isAttended(engine, same)))) {
+    await refuseIfStuck(engine, await selectRunAhead(engine.database, same.id), task);
     const maxFailedRecords = task.verb === 'import' ? task.maxFailedRecords : undefined;
-    const { status } = await viewRun(engine, id);
-    if (status === 'paused' || (status === 'running' && maxFailedRecords !== undefined)) {
-      await resumeRun(engine, id, { maxFailedRecords });
-    }
-    note(`Going on with run ${id}, which had the same job, parameters and input.`);
-    return { id };
+    await resumeRun(engine, same.id, { maxFailedRecords, force, command });
+    note(`Going on with run ${same.id}, which had the same job, parameters and input.`);
+    return { id: same.id };
+  }
+  if (same && !force) {
+    throw new ConsentNeeded([`Run ${nameRun(same)} has the same job, parameters and input, and is still going.`]);
   }
 
-  await refuseIfAbandoned(engine, await findUnendedRun(engine, job), task);
-  await refuseRepeat(engine, job, task, fingerprint);
+  await refuseIfStuck(engine, await findUnendedRun(engine, job), task);
+  await refuseAfterStop(engine, job, task);
+  // How an import's file is read does not make it another input.
+  const distinguishedBy = task.verb === 'import' ? { sheet: task.sheet?.toLowerCase() } : undefined;
   return {
     async submit(served) {
       const input = await openInput(task.input, task.encoding);
-      return (await submitRun(served, { job: job.name, input, params, fingerprint })).id;
+      const request = { job: job.name, input, params, fingerprint, distinguishedBy, force, command };
+      return (await submitRun(served, request)).id;
     },
   };
 }
 
-async function openEarlierRun(engine: Engine, job: Job, task: ResumeTask): Promise<Opening> {
+async function openEarlierRun(engine: Engine, job: Job, task: ResumeTask, command: Command): Promise<Opening> {
   const { run: id, force, from, maxFailedRecords } = task;
   const { job: name, status } = await viewRun(engine, id);
   if (name !== job.name) {
     throw new UserError('invalid', `Run ${id} is of the job "${name}", but ${task.jobFile} defines "${job.name}".`);
   }
 
-  const needsNewTurn = task.verb === 'retry' || hasEnded(status);
-  await refuseIfAbandoned(engine, await (needsNewTurn ? findUnendedRun(engine, job) : findRunAhead(engine, id)), task);
-  if (task.verb === 'retry') return retryRun(engine, id, { from, force });
-  // A run that is merely unattended needs nothing but someone to work on it.
-  if (status === 'paused' || hasEnded(status) || maxFailedRecords !== undefined) {
-    await resumeRun(engine, id, { maxFailedRecords, force });
-  }
+  const needsNewTurn = task.verb === 'retry' || status === 'stopped' || status === 'skipped';
+  await refuseIfStuck(
+    engine,
+    await (needsNewTurn ? findUnendedRun(engine, job) : selectRunAhead(engine.database, id)),
+    task,
+  );
+  if (task.verb === 'retry') return retryRun(engine, id, { from, force, command });
+  await resumeRun(engine, id, { maxFailedRecords, force, command });
   return { id };
 }

@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Report, RunView } from '@rowmill/core';
@@ -17,6 +18,7 @@ const MOST_CRASHES_WITHOUT_PROGRESS = 50;
  * nothing that a record does can take it down.
  */
 export async function supervise(task: Task): Promise<void> {
+  const owner = randomBytes(6).toString('hex');
   const children = new Set<ChildProcess>();
   const signalAll = (signal: NodeJS.Signals) => [...children].map((child) => child.kill(signal));
   const progress = showProgress();
@@ -50,7 +52,7 @@ export async function supervise(task: Task): Promise<void> {
 
   async function keepWorking(first: boolean): Promise<void> {
     for (;;) {
-      const child = startProcess({ task, first, runId: view?.batchJobInstanceId });
+      const child = startProcess({ task, owner, first, runId: view?.batchJobInstanceId });
       let wasReady = false;
       children.add(child);
       child.on('message', (news: News) => {

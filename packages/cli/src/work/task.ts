@@ -45,6 +45,8 @@ export type Task = RunTask | ImportTask | ResumeTask;
 /** What the supervisor tells a working process. */
 export interface Assignment {
   task: Task;
+  /** Names this command in the ledger. Only its processes work on its run. */
+  owner: string;
   /** The first process starts the run, has every service and watches the run. The others are only workers. */
   first: boolean;
   /** Set when the process replaces one that crashed. */

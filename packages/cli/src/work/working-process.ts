@@ -1,14 +1,15 @@
 import { once } from 'node:events';
 import { openEngine, readSettings, start } from '@rowmill/app';
 import { UserError } from '@rowmill/core';
-import { type Engine, findRunAhead, reportOf, viewRun } from '@rowmill/engine';
+import { adoptEndingRuns, discardQueues, type Engine, reportOf, viewRun } from '@rowmill/engine';
+import { selectRunAhead } from '@rowmill/ledger';
 import { onInterrupt, whenAborted } from '../exit.ts';
 import { explain } from '../output/failure.ts';
 import { createLog } from '../output/log.ts';
-import { refuseToWaitFor } from '../turns.ts';
+import { isStuck, refuseToWaitFor } from '../turns.ts';
 import { watchRun } from '../watch-run.ts';
 import { findOpening, jobFor } from './opening.ts';
-import type { Assignment, News, Task } from './task.ts';
+import type { Assignment, News } from './task.ts';
 
 /** The child of `supervise`. */
 export async function workForSupervisor(): Promise<void> {
@@ -24,7 +25,7 @@ function tell(news: News): Promise<void> {
   return new Promise((resolve) => process.send?.(news, () => resolve()));
 }
 
-async function work({ task, first, runId }: Assignment, interrupted: AbortSignal): Promise<void> {
+async function work({ task, owner, first, runId }: Assignment, interrupted: AbortSignal): Promise<void> {
   const settings = readSettings();
   if (!settings.databaseUrl && (task.workers ?? 1) > 1) {
     throw new UserError(
@@ -35,11 +36,11 @@ async function work({ task, first, runId }: Assignment, interrupted: AbortSignal
   const log = createLog(settings.logLevel, 'one-run');
   const makeJob = await jobFor(task, settings);
 
-  // Services take any work of their job, so what is to be done is settled before they start.
   const engine = await openEngine(settings, { log });
   try {
     const job = await makeJob(engine);
-    const opening = first && (runId ? { id: runId } : await findOpening(engine, job, task));
+    const opening = first && (runId ? { id: runId } : await findOpening(engine, job, task, owner));
+    if (first) await adoptEndingRuns(engine, job.name, owner);
     if (opening && 'id' in opening) await tell({ kind: 'progress', view: await viewRun(engine, opening.id) });
     await tell({ kind: 'ready' });
     if (interrupted.aborted) return;
@@ -50,25 +51,44 @@ async function work({ task, first, runId }: Assignment, interrupted: AbortSignal
       jobs: [job],
       roles: first ? ['dispatcher', 'worker', 'aggregator', 'tracker'] : ['worker'],
       triggers: false,
+      owner,
       database: engine.database.embedded ? engine.database : undefined,
     });
     const finish = async () => {
       if (opening)
-        await watch(services.engine, 'id' in opening ? opening.id : await opening.submit(services.engine), task);
+        await watch(services.engine, 'id' in opening ? opening.id : await opening.submit(services.engine), {
+          task,
+          owner,
+        });
     };
     const stopped = whenAborted(interrupted);
-    await (opening ? Promise.race([finish(), stopped]) : stopped).finally(services.stop);
+    await (opening ? Promise.race([finish(), stopped]) : stopped).finally(async () => {
+      await services.stop();
+      if (first)
+        await discardQueues(
+          engine,
+          owner,
+          job.name,
+          job.steps.map(({ name }) => name),
+        );
+    });
   } finally {
     await engine.close();
   }
 }
 
-async function watch(engine: Engine, id: string, task: Task): Promise<void> {
+/** Another command's process that has crashed is replaced well within this time. */
+const PATIENCE_MILLIS = 10_000;
+
+async function watch(engine: Engine, id: string, { task, owner }: Pick<Assignment, 'task' | 'owner'>): Promise<void> {
+  let movingAt = performance.now();
   await tell({ kind: 'progress', view: await viewRun(engine, id) });
   const ended = await watchRun(engine, id, async (view) => {
     await tell({ kind: 'progress', view });
-    const ahead = view.status === 'queued' ? await findRunAhead(engine, id) : undefined;
-    if (ahead?.status === 'paused') refuseToWaitFor(ahead, task);
+    const ahead = view.status === 'queued' ? await selectRunAhead(engine.database, id) : undefined;
+    if (!ahead || !(await isStuck(engine, ahead))) movingAt = performance.now();
+    else if (ahead.status === 'paused' || performance.now() - movingAt > PATIENCE_MILLIS) refuseToWaitFor(ahead, task);
+    if (ahead?.ending) await adoptEndingRuns(engine, ahead.job, owner);
   });
   await tell({ kind: 'ended', view: ended, report: reportOf(ended) });
 }

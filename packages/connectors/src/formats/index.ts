@@ -14,6 +14,7 @@ export { type CsvOptions, csv } from './csv/source.ts';
 export { decoderFor } from './decoder.ts';
 export { failuresCsv } from './failures-csv.ts';
 export { sourceForTable, type TargetColumn } from './for-table.ts';
+export { isGzip, readBytes } from './input/bytes.ts';
 export { type JsonOptions, json, jsonl } from './json/source.ts';
 export { sourceForInput } from './pick.ts';
 export { loadRecords, RECORDS_LAYOUT } from './records.ts';

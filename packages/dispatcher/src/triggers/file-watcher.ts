@@ -71,7 +71,9 @@ async function advance(host: TriggerHost, trigger: FileTrigger, file: ListedFile
   const tx = await engine.database.begin();
   try {
     if (await finishTakenFile(tx, job, version)) {
-      const folder = loaded ? trigger.moveTo : trigger.failedTo;
+      const folder = loaded
+        ? trigger.moveTo
+        : (trigger.failedTo ?? (status === 'skipped' ? trigger.moveTo : undefined));
       const movedTo = folder === undefined ? undefined : await moveFile(file, folder);
       if (movedTo) log.info({ path }, `Moved ${path} to ${movedTo}.`);
       else if (!loaded) log.warn({ path }, `${path} stays where it is: run ${runId} did not load it.`);
@@ -100,7 +102,12 @@ async function take({ engine, job, log, signal }: TriggerHost, { path, version }
   try {
     // The key makes one run of it among replicas, and after a crash before the next line.
     const input = { bytes: readUnchanged(), name: basename(path) };
-    const { id, repeated } = await submitRun(engine, { job, input, idempotencyKey: `file ${version}` });
+    const { id, repeated } = await submitRun(engine, {
+      job,
+      input,
+      idempotencyKey: `file ${version}`,
+      unattended: true,
+    });
     await addTakenFile(engine.database, job, version, id);
     if (!repeated) log.info({ path, run: id }, `Took ${path} as run ${id}.`);
     return true;

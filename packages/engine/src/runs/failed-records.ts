@@ -54,7 +54,7 @@ export async function* readFailedRecords(
       const errors = failures.map(({ step, type, message }) => ({ step, type, message }));
       const record = {
         index: first.index,
-        key: recordKey(runId, first.index),
+        key: first.key ?? recordKey(runId, first.index),
         line,
         input: decoder.input(raw),
         errors,

@@ -7,13 +7,13 @@ import {
   selectRunTotals,
 } from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
-import { aggregatorQueue, loadQueue, stepQueue } from '../queue-names.ts';
+import { queuesOf } from '../queue-names.ts';
 
 export async function listJobs({ database }: Engine): Promise<{ name: string; steps: string[]; queues: string[] }[]> {
   return (await selectJobs(database)).map(({ name, steps }) => ({
     name,
     steps,
-    queues: [loadQueue(name), ...steps.map((step) => stepQueue(name, step)), aggregatorQueue(name)],
+    queues: queuesOf(name, steps),
   }));
 }
 
@@ -28,11 +28,13 @@ export interface ProcessView {
 }
 
 export async function listProcesses({ database, processId }: Engine): Promise<ProcessView[]> {
-  return (await selectLiveProcesses(database, processId)).map(({ jobs, steps: _, startedAt, ...process }) => ({
-    ...process,
-    jobs: Object.keys(jobs),
-    startedAt: startedAt.toISOString(),
-  }));
+  return (await selectLiveProcesses(database, processId)).map(
+    ({ jobs, steps: _, owner: __, startedAt, ...process }) => ({
+      ...process,
+      jobs: Object.keys(jobs),
+      startedAt: startedAt.toISOString(),
+    }),
+  );
 }
 
 export function readBacklog({ database }: Engine): Promise<Backlog[]> {

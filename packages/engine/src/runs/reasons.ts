@@ -1,42 +1,42 @@
-import { hasSucceeded } from '@rowmill/core';
-import { type ProcessRow, type Run, type StepRow, selectLiveProcesses } from '@rowmill/ledger';
-import type { Engine } from '../engine.ts';
+import { countRecords } from '@rowmill/core';
+import { type ProcessRow, publishes, type Run, type StepRow } from '@rowmill/ledger';
+import { processesFor } from './owners.ts';
 
-/** Gives a function that says why one of these runs is paused, stopped or waiting. */
-export async function explainRuns(
-  { database, processId }: Engine,
-  runs: readonly Run[],
-): Promise<(run: Run, steps: readonly StepRow[]) => string | null> {
-  const anyLive = runs.some(({ endedAt }) => endedAt === null);
-  const processes = anyLive ? await selectLiveProcesses(database, processId) : [];
-
-  return (run, steps) => {
-    if (run.status === 'stopped') return overLimit(run);
-    if (run.endedAt !== null) return null;
-    if (run.status === 'paused' && run.ending !== 'cancelled') return run.reason;
-    const able = processes.filter(({ jobs }) => Object.hasOwn(jobs, run.job));
-    const missing = missingService(run, steps, able);
-    if (missing) return missing;
-    if (run.status === 'completing' && !able.some((process) => canComplete(process, run))) {
-      return `The job's steps have changed since this run loaded. Start the version with ${run.shape} to let it end.`;
-    }
-    if (run.status === 'queued') return `Waiting for its turn, behind an earlier run of "${run.job}".`;
-    if (run.ending === 'cancelled') return 'Being cancelled.';
-    const held = steps.find(({ waitReason }) => waitReason !== null);
-    if (held) return `Step "${held.name}" is waiting out an outage: ${held.waitReason}`;
-    const tracked = processes.some(({ roles }) => roles.includes('tracker'));
-    return tracked
-      ? null
-      : 'Waiting: no tracker is running, so the run cannot end. Start "rowmill serve --roles tracker".';
-  };
+/** The command that started the run has ended, and has left it neither ended nor paused. */
+export function isAbandoned(run: Run, processes: readonly ProcessRow[]): boolean {
+  const waits = run.endedAt === null && run.status !== 'paused';
+  return waits && run.owner !== null && processesFor(run, processes).length === 0;
 }
 
-function canComplete({ roles, jobs }: ProcessRow, { job, shape, ending }: Run): boolean {
-  return roles.includes('aggregator') && (jobs[job] === shape || !(ending && hasSucceeded(ending)));
+/** Why the run is paused, stopped, skipped or waiting. */
+export function explainRun(run: Run, steps: readonly StepRow[], processes: readonly ProcessRow[]): string | null {
+  if (run.status === 'stopped') return run.reason ?? overLimit(run);
+  if (run.endedAt !== null || (run.status === 'paused' && run.ending !== 'cancelled')) return run.reason;
+  if (isAbandoned(run, processes)) {
+    return 'Waiting: the command that started this run has ended. Run that command again, or resume the run to hand it to the services.';
+  }
+  const able = processesFor(run, processes);
+  const missing = missingService(run, steps, able);
+  if (missing) return missing;
+  if (run.status === 'completing' && !able.some((process) => canComplete(process, run))) {
+    return `The job's steps have changed since this run loaded. Start the version with ${run.shape} to let it end.`;
+  }
+  if (run.status === 'queued') return `Waiting for its turn, behind an earlier run of "${run.job}".`;
+  if (run.ending === 'cancelled') return 'Being cancelled.';
+  const held = steps.find(({ waitReason }) => waitReason !== null);
+  if (held) return `Step "${held.name}" is waiting out an outage: ${held.waitReason}`;
+  const tracked = processes.some(({ roles }) => roles.includes('tracker'));
+  return tracked
+    ? null
+    : 'Waiting: no tracker is running, so the run cannot end. Start "rowmill serve --roles tracker".';
+}
+
+function canComplete({ roles, jobs }: ProcessRow, run: Run): boolean {
+  return roles.includes('aggregator') && (jobs[run.job] === run.shape || !publishes(run));
 }
 
 export function overLimit({ failed, newlyFailed, failureLimit }: Run): string {
-  const over = `${newlyFailed} ${newlyFailed === 1 ? 'record' : 'records'} failed, over the limit of ${failureLimit}.`;
+  const over = `${countRecords(newlyFailed)} failed, over the limit of ${failureLimit}.`;
   return failed === newlyFailed
     ? over
     : `${over} That leaves out ${failed - newlyFailed} that had failed in earlier runs.`;

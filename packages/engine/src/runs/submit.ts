@@ -1,35 +1,30 @@
 import { randomBytes } from 'node:crypto';
-import { loadRecords } from '@rowmill/connectors';
-import {
-  type Connection,
-  findUnstorable,
-  pack,
-  type Records,
-  type SliceLimits,
-  type SubmitOptions,
-  suggestNearest,
-  UserError,
-} from '@rowmill/core';
-import {
-  deleteChunk,
-  type InputPiece,
-  insertInput,
-  insertRun,
-  type StoredInput,
-  selectJobs,
-  selectRunByKey,
-} from '@rowmill/ledger';
+import { type Connection, findUnstorable, pack, type SubmitOptions, suggestNearest, UserError } from '@rowmill/core';
+import { deleteChunk, insertRun, type JobRow, type NewRun, selectJobs, selectRunByKey } from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
 import { nudge, startRuns } from '../tickets.ts';
+import { admitInput, digestParams } from './duplicates.ts';
+import { type Submission, storeInput } from './store-input.ts';
 
-export type Submission =
-  { bytes: AsyncIterable<Uint8Array>; name?: string; contentType?: string; encoding?: string } | { records: Records };
+/** A command that does the work itself. */
+export interface Command {
+  owner: string;
+  /** The job as the command has it, which may differ from what the services have. */
+  job: JobRow;
+}
 
 export interface RunRequest extends SubmitOptions {
   job: string;
   input?: Submission;
+  /** Run it although it may repeat what an earlier run has written. */
+  force?: boolean;
+  /** For a caller that nobody could tell of a refusal: a duplicate becomes a run that ends `skipped`. */
+  unattended?: boolean;
+  command?: Command;
   /** Of the parameters and the input's content, so that an interrupted command can find its run again. */
   fingerprint?: string;
+  /** What makes this another input than one of the same content, if that is not all of `params`. */
+  distinguishedBy?: Record<string, unknown>;
 }
 
 export interface Submitted {
@@ -38,10 +33,6 @@ export interface Submitted {
   repeated: boolean;
 }
 
-/** How the input is cut, unless a job's `blockSize` is smaller. */
-export const SLICE_LIMITS: SliceLimits = { bytes: 256 * 1024, records: 5000 };
-const CHUNK_BYTES = 1024 * 1024;
-const CHUNKS_IN_FLIGHT = 2;
 const MAX_KEY_LENGTH = 500;
 
 export function newRunId(): string {
@@ -52,17 +43,28 @@ export function newRunId(): string {
 /** Stores a run and its input, and resolves once both are durable. It runs no job code. */
 export async function submitRun(engine: Engine, request: RunRequest): Promise<Submitted> {
   const { database } = engine;
+  const params = digestParams(request.distinguishedBy ?? request.params ?? {});
   // The run's row comes last, and its commit takes the chunks before it to the disk.
-  const submitted = await storeRun(database, request, database.housekeeping);
+  const submitted = await storeRun(database, request, database.housekeeping, (run, content) =>
+    content === undefined
+      ? insertRun(database, run)
+      : admitInput(database, run, { content, params }, { refuse: !request.force && !request.unattended }),
+  );
   if (!submitted.repeated) await nudge(engine, () => startRuns(engine, request.job));
   return submitted;
 }
 
-export async function storeRun(db: Connection, request: RunRequest, chunkDb: Connection = db): Promise<Submitted> {
-  const { job, params = {}, idempotencyKey, fingerprint } = request;
+/** With the default `insert`, as for a handler's `submit`, the input is never taken for a duplicate. */
+export async function storeRun(
+  db: Connection,
+  request: RunRequest,
+  chunkDb: Connection = db,
+  insert = (run: NewRun, _content: string | undefined): Promise<boolean> => insertRun(db, run),
+): Promise<Submitted> {
+  const { params = {}, idempotencyKey, fingerprint, force: forced, command } = request;
   checkRequest(request);
-  await requireJob(db, job);
-  const first = async () => (idempotencyKey === undefined ? undefined : selectRunByKey(db, job, idempotencyKey));
+  const job = command?.job ?? (await requireJob(db, request.job));
+  const first = async () => (idempotencyKey === undefined ? undefined : selectRunByKey(db, job.name, idempotencyKey));
   const earlier = await first();
   if (earlier) return { id: earlier.id, repeated: true };
 
@@ -70,13 +72,17 @@ export async function storeRun(db: Connection, request: RunRequest, chunkDb: Con
   const dropInput = async (): Promise<void> => {
     while (await deleteChunk(chunkDb, 'inputs', id));
   };
-  const input = await storeInput(chunkDb, id, request.input).catch(async (error) => {
+  const { stored: input, content } = await storeInput(chunkDb, id, request.input).catch(async (error) => {
     await dropInput().catch(() => {});
     throw error;
   });
-  if (await insertRun(db, { id, job, params: pack(params), input, idempotencyKey, fingerprint })) {
-    return { id, repeated: false };
-  }
+  const run = { id, job, params: pack(params), input, idempotencyKey, fingerprint, forced, owner: command?.owner };
+  const inserted = await insert(run, content).catch(async (error) => {
+    // After any other error the run may have been committed all the same.
+    if (error instanceof UserError) await dropInput();
+    throw error;
+  });
+  if (inserted) return { id, repeated: false };
   await dropInput();
   const rival = await first();
   if (rival) return { id: rival.id, repeated: true };
@@ -94,55 +100,16 @@ function checkRequest({ params, idempotencyKey: key }: RunRequest): void {
   }
 }
 
-async function requireJob(db: Connection, job: string): Promise<void> {
-  const names = (await selectJobs(db)).map(({ name }) => name);
-  if (names.includes(job)) return;
+export async function requireJob(db: Connection, name: string): Promise<JobRow> {
+  const jobs = await selectJobs(db);
+  const job = jobs.find((each) => each.name === name);
+  if (job) return job;
+  const nearest = suggestNearest(
+    name,
+    jobs.map((each) => each.name),
+  );
   throw new UserError(
     'not-found',
-    `There is no job "${job}".${suggestNearest(job, names)} A job is known once "rowmill serve" has started with it.`,
+    `There is no job "${name}".${nearest} A job is known once "rowmill serve" has started with it.`,
   );
-}
-
-async function storeInput(db: Connection, runId: string, input?: Submission): Promise<StoredInput | undefined> {
-  if (!input) return undefined;
-  let bytes = 0;
-  const storing: Promise<void>[] = [];
-  try {
-    // The next chunk is read while the database stores the last few.
-    for await (const chunk of 'records' in input ? recordChunks(input.records) : fileChunks(input.bytes)) {
-      if (storing.length === CHUNKS_IN_FLIGHT) await storing.shift();
-      storing.push(insertInput(db, runId, bytes, chunk));
-      storing.at(-1)?.catch(() => {});
-      bytes += chunk.bytes.length;
-    }
-  } finally {
-    await Promise.allSettled(storing);
-  }
-  await Promise.all(storing);
-  if ('records' in input) return { kind: 'records', bytes };
-  const { name, contentType, encoding } = input;
-  if (bytes === 0 && name === undefined && contentType === undefined) return undefined;
-  return { kind: 'file', bytes, name: name?.replace(/\0|\p{Surrogate}/gu, ''), contentType, encoding };
-}
-
-async function* recordChunks(records: Records): AsyncGenerator<InputPiece> {
-  for await (const { bytes, count } of loadRecords(records, SLICE_LIMITS).slices) yield { bytes, count };
-}
-
-async function* fileChunks(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<InputPiece> {
-  let parts: Uint8Array[] = [];
-  let length = 0;
-  for await (const part of bytes) {
-    for (let start = 0; start < part.length; ) {
-      const piece = part.subarray(start, start + CHUNK_BYTES - length);
-      parts.push(piece);
-      length += piece.length;
-      start += piece.length;
-      if (length < CHUNK_BYTES) continue;
-      yield { bytes: parts.length === 1 ? piece : Buffer.concat(parts), count: null };
-      parts = [];
-      length = 0;
-    }
-  }
-  if (length > 0) yield { bytes: Buffer.concat(parts), count: null };
 }

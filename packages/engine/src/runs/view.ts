@@ -4,16 +4,16 @@ import {
   type RunFilter,
   type StepRow,
   selectErrors,
+  selectLiveProcesses,
   selectRecentRates,
   selectRun,
-  selectRunAhead,
-  selectRunByFingerprint,
+  selectRunLinks,
   selectRunPage,
   selectSteps,
   selectThroughput,
 } from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
-import { explainRuns } from './reasons.ts';
+import { explainRun, isAbandoned } from './reasons.ts';
 
 export async function requireRun({ database }: Engine, id: string): Promise<Run> {
   const run = id.includes('\0') ? undefined : await selectRun(database, id);
@@ -34,16 +34,6 @@ export async function listRuns(engine: Engine, filter: RunFilter): Promise<RunVi
   return viewsOf(engine, await selectRunPage(engine.database, filter));
 }
 
-export async function findUnfinishedRun({ database }: Engine, job: string, print: string): Promise<string | undefined> {
-  return (await selectRunByFingerprint(database, job, print))?.id;
-}
-
-/** The run that holds this one's turn. */
-export async function findRunAhead(engine: Engine, id: string): Promise<RunView | undefined> {
-  const ahead = await selectRunAhead(engine.database, id);
-  return ahead && viewOf(engine, ahead);
-}
-
 const THROUGHPUT_POINTS = 120;
 
 export async function runThroughput(engine: Engine, id: string): Promise<{ at: string; recordsPerSecond: number }[]> {
@@ -53,7 +43,8 @@ export async function runThroughput(engine: Engine, id: string): Promise<{ at: s
 }
 
 export function reportOf(view: RunView): Report {
-  const { inputName, retryOf, createdAt, startedAt, endedAt, progress, ...report } = view;
+  const { inputName, createdAt, startedAt, endedAt, progress, needsConsent, abandoned, ...linked } = view;
+  const { retryOf, takesFailuresOf, failuresTakenBy, openFailures, ...report } = linked;
   return report;
 }
 
@@ -61,12 +52,15 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
   const { database } = engine;
   const ids = runs.map(({ id }) => id);
   const running = runs.filter(({ status }) => status === 'running').map(({ id }) => id);
-  const [steps, errors, rates] = await Promise.all([
+  const [steps, errors, rates, links, processes] = await Promise.all([
     selectSteps(database, ids),
     runs.some(({ failed }) => failed > 0) ? selectErrors(database, ids) : [],
     running.length > 0 ? selectRecentRates(database, running) : undefined,
+    runs.some(({ failed, partial, oldestOrigin }) => failed > 0 || partial || oldestOrigin !== null)
+      ? selectRunLinks(database, ids)
+      : [],
+    runs.some(({ endedAt }) => endedAt === null) ? selectLiveProcesses(database, engine.processId) : [],
   ]);
-  const explain = await explainRuns(engine, runs);
 
   return runs.map((run) => {
     const own = steps.filter(({ runId }) => runId === run.id);
@@ -78,13 +72,16 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
       batchJobInstanceId: run.id,
       job: run.job,
       status: run.status,
-      reason: explain(run, own),
+      reason: explainRun(run, own, processes),
       totalRecords: run.total,
       loadedRecords,
       processedRecords: run.successful + failedRecords,
       successfulRecords: run.successful,
       failedRecords,
       unprocessedRecords: loadedRecords - run.successful - failedRecords,
+      alreadyDoneRecords: run.alreadyDone,
+      recordsLeftToOtherRuns: run.leftToOthers,
+      supersededRecords: run.superseded,
       elapsedTimeInMillis: run.elapsed,
       failedOnInputPhase: input !== null,
       inputPhaseException: input,
@@ -98,6 +95,11 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
       errors: errors.filter(({ runId }) => runId === run.id).map(({ runId: _, ...error }) => error),
       inputName: run.input?.name ?? null,
       retryOf: run.retryOf,
+      takesFailuresOf: links.filter(({ runId }) => runId === run.id).map(({ fromRun }) => fromRun),
+      failuresTakenBy: links.filter(({ fromRun }) => fromRun === run.id).map(({ runId }) => runId),
+      openFailures: failedRecords - run.resolved,
+      needsConsent: run.needsConsent,
+      abandoned: isAbandoned(run, processes),
       createdAt: run.createdAt.toISOString(),
       startedAt: run.startedAt?.toISOString() ?? null,
       endedAt: run.endedAt?.toISOString() ?? null,

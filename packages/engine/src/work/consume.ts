@@ -1,26 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  classify,
-  hasSucceeded,
-  type Interruption,
-  type Job,
-  mayPass,
-  shapeOf,
-  stackOf,
-  stepsOf,
-  summarize,
-} from '@rowmill/core';
+import { classify, type Interruption, type Job, mayPass, shapeOf, stackOf, stepsOf, summarize } from '@rowmill/core';
 import {
   claimTask,
   endLostTransaction,
   inTransaction,
   pinLease,
+  publishes,
   type Run,
   releaseTask,
   type Task,
 } from '@rowmill/ledger';
 import type { Consumer } from '@rowmill/queue';
+import { ownedBy } from '../queue-names.ts';
 import { issueTickets, nudge, startRuns, type TicketData, wakeTracker } from '../tickets.ts';
 import type { Host } from './host.ts';
 import { Dropped } from './leases.ts';
@@ -46,7 +38,7 @@ const RECONNECT_DELAY = 250;
 export function consumeTasks(host: Host, consumption: Consumption): Promise<Consumer> {
   const { engine, gate } = host;
   const { queue, concurrency, gated } = consumption;
-  return engine.queues.consume<TicketData>(queue, concurrency, async (ticket) => {
+  return engine.queues.consume<TicketData>(ownedBy(host.owner, queue), concurrency, async (ticket) => {
     const places = ticket.alone ? gate.size : gated ? 1 : 0;
     if (places > 0) await gate.acquire(places);
     let followUp: (() => Promise<void>) | undefined;
@@ -67,7 +59,7 @@ async function takeTicket(host: Host, consumption: Consumption, { task: id, gene
   if (!claimed) return undefined;
 
   const { run, task } = claimed;
-  const fits = fitsPlan(consumption.job, run, task);
+  const fits = run.owner === host.owner && fitsPlan(consumption.job, run, task);
   if (fits && task.startable && !host.stopping) {
     const { delays, submitted } = await workOn(host, consumption, claimed);
     return () => moveOn(host, claimed, delays, submitted);
@@ -78,9 +70,9 @@ async function takeTicket(host: Host, consumption: Consumption, { task: id, gene
 }
 
 /** Any plan may end a run that publishes nothing, or a run whose job has been reshaped could never be cancelled. */
-function fitsPlan(job: Job, { shape, ending }: Run, { kind }: Task): boolean {
-  if (kind === 'load' || (kind === 'complete' && !(ending && hasSucceeded(ending)))) return true;
-  return shape === shapeOf(job);
+function fitsPlan(job: Job, run: Run, { kind }: Task): boolean {
+  if (kind === 'load' || (kind === 'complete' && !publishes(run))) return true;
+  return run.shape === shapeOf(job);
 }
 
 async function workOn(host: Host, { job, perform }: Consumption, claimed: { run: Run; task: Task }) {

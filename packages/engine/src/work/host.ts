@@ -12,6 +12,8 @@ import { createTimeZones, type TimeZoneOf } from './time-zone.ts';
 export interface Host {
   engine: Engine;
   jobs: readonly Job[];
+  /** The command that the process belongs to. It works only on that command's runs; a service, on those with none. */
+  owner: string | null;
   mailer: Mailer;
   /** A place for each block that the process runs at once. */
   gate: Gate;
@@ -25,11 +27,12 @@ export interface Host {
 
 export function createHost(
   engine: Engine,
-  options: { jobs: readonly Job[]; mailer: Mailer; concurrency: number },
+  options: { jobs: readonly Job[]; mailer: Mailer; concurrency: number; owner: string | null },
 ): Host {
   return {
     engine,
     jobs: options.jobs,
+    owner: options.owner,
     mailer: options.mailer,
     gate: new Gate(options.concurrency),
     leases: createLeases(engine),

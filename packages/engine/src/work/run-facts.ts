@@ -1,12 +1,10 @@
 import { decoderFor } from '@rowmill/connectors';
-import { describeIssues, type Job, type Layout, type RecordHome, UserError, unpack, type Vars } from '@rowmill/core';
+import { type Job, type Layout, type RecordHome, unpack, type Vars } from '@rowmill/core';
 import { type Database, type Run, type RunData, selectRunData } from '@rowmill/ledger';
+import { type CheckedParams, checkParams } from './params.ts';
 
 /** What a run's handlers need and its tasks do not carry. */
-export interface RunFacts {
-  params: Record<string, unknown>;
-  /** The parameters do not fit the job's schema, so `params` is as submitted. */
-  paramsError: UserError | undefined;
+export interface RunFacts extends CheckedParams {
   /** What `onStart` returned, packed; null until it has run. */
   vars: Uint8Array | null;
   /** Set once the run has loaded. */
@@ -21,9 +19,9 @@ export function createRunFacts(database: Database): (job: Job, run: Run) => Prom
   return async (job, run) => {
     const known = cache.get(run.id);
     if (known) return known;
-    const { params, vars, layout, carried } = (await selectRunData(database, run.id)) as RunData;
+    const { vars, layout, carried, ...params } = (await selectRunData(database, run.id)) as RunData;
     const home = layout === null ? undefined : { ...homeOf(run.id, JSON.parse(layout), vars), carried };
-    const facts = { ...(await checkParams(job, unpack(params))), vars, home };
+    const facts = { ...(await checkParams(job, params)), vars, home };
     if (home) cache.set(run.id, facts);
     if (cache.size > CACHED_RUNS) cache.delete(cache.keys().next().value as string);
     return facts;
@@ -35,15 +33,4 @@ export function homeOf(runId: string, layout: Layout, packedVars: Uint8Array | n
   const flat = Object.values(vars).every((value) => typeof value !== 'object' || value === null);
   const firstVars = (): Vars => (flat || !packedVars ? { ...vars } : unpack(packedVars));
   return { runId, layout, decoder: decoderFor(layout), firstVars };
-}
-
-async function checkParams(
-  job: Job,
-  given: Record<string, unknown>,
-): Promise<Pick<RunFacts, 'params' | 'paramsError'>> {
-  const result = await job.params?.['~standard'].validate(given);
-  if (!result?.issues) return { params: result ? (result.value as typeof given) : given, paramsError: undefined };
-  const issues = describeIssues(result.issues);
-  const paramsError = new UserError('invalid', `Job "${job.name}": the parameters do not fit. ${issues}.`);
-  return { params: given, paramsError };
 }

@@ -74,7 +74,8 @@ export async function storeRouted(
 }
 
 export function storeFailures(tx: Connection, { run }: Work, failures: PackedFailure[], tally: Tally): Promise<void> {
-  const rows = failures.map(({ index, carried, position, line, record, error, thrown }) => {
+  const rows = failures.map(({ error, thrown, carried, ...failure }) => {
+    const { index, position, record } = failure;
     const key = `${position} ${error.type}`;
     const kind = tally.errors.get(key) ?? { count: { ...error, count: 0 }, index, position, thrown };
     tally.errors.set(key, kind);
@@ -82,7 +83,7 @@ export function storeFailures(tx: Connection, { run }: Work, failures: PackedFai
     if (record) tally.failed++;
     if (record && carried) tally.carriedFailed++;
     if (position >= 0) (tally.steps[position] as StepCounts).failed++;
-    return { index, position, ...error, line, record };
+    return { ...failure, ...error };
   });
   return insertFailures(tx, run.id, rows);
 }

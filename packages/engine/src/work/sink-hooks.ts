@@ -1,4 +1,4 @@
-import { type Report, runInScope, type SinkHooks } from '@rowmill/core';
+import { type Report, runInScope, type SinkHooks, type StepCounts } from '@rowmill/core';
 import { openStepHost, type Work } from './work.ts';
 
 /** Calls one hook of each of the job's sinks. If one throws, none has written anything. */
@@ -10,7 +10,7 @@ export async function runSinkHooks(work: Work, hook: keyof SinkHooks, counts?: R
     const { db, mail, log, params, run, signal, submit, connection, attempt } = context;
     for (const [position, { name, aggregator }] of hooked) {
       const own = { db, mail, log, params, run, signal, submit, connection, attempt, position };
-      await aggregator?.sink?.[hook]?.(own, counts?.[name]);
+      await aggregator?.sink?.[hook]?.(own, { counts: counts?.[name] as StepCounts, forced: work.run.forced });
     }
   });
   if (blame) throw blame.error;

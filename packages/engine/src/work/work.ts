@@ -1,4 +1,3 @@
-import { holdsRejects } from '@rowmill/connectors';
 import { type Job, type RecordHome, type Step, type StepHost, stepsOf } from '@rowmill/core';
 import { isInStep, type Run, type Task } from '@rowmill/ledger';
 import type { Logger } from 'pino';
@@ -59,8 +58,7 @@ export function logFor({ log }: Engine, { job, id }: Run, step?: Step): Logger {
 export async function openStepHost(work: Work, defer?: StepHost['defer']): Promise<StepHost> {
   const { host, job, run, session, facts, log } = work;
   const makeContext = await host.resources.contextMakerOf(job);
-  const partial = run.retryOf !== null || holdsRejects(facts.home?.layout);
-  const info = { id: run.id, inputName: run.input?.name, retryOf: run.retryOf ?? undefined, partial };
+  const info = { id: run.id, inputName: run.input?.name, retryOf: run.retryOf ?? undefined, partial: run.partial };
   const position = work.task.step;
   const pure = work.steps[position]?.pure ?? false;
   const around = { session, mailer: host.mailer, log, params: facts.params, run: info, position, pure };

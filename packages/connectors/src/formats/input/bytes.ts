@@ -21,14 +21,18 @@ export function startsWith(bytes: Uint8Array, signature: readonly number[]): boo
   return signature.every((byte, at) => bytes[at] === byte);
 }
 
+export function isGzip(head: Uint8Array): boolean {
+  return startsWith(head, [0x1f, 0x8b]);
+}
+
 /** The input's bytes, unpacked if they are gzipped. The first chunk is long enough to tell a format by. */
-export async function* readBytes(input: SubmittedInput): AsyncGenerator<Buffer> {
+export async function* readBytes(input: Pick<SubmittedInput, 'name' | 'open'>): AsyncGenerator<Buffer> {
   const chunks = evenChunks(input.open());
   try {
     const { value: head, done } = await chunks.next();
     if (done) return;
     const all = prepend(head, chunks);
-    yield* startsWith(head, [0x1f, 0x8b]) ? evenChunks(gunzip(all, refuser(input))) : all;
+    yield* isGzip(head) ? evenChunks(gunzip(all, refuser(input))) : all;
   } finally {
     await chunks.return(undefined);
   }

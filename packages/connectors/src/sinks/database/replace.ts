@@ -1,13 +1,13 @@
 import {
   aBoolean,
   type Connection,
+  ConsentNeeded,
   classify,
   type GroupSink,
   JobError,
   RecordError,
   readOptions,
   type SinkContext,
-  UserError,
 } from '@rowmill/core';
 import { aText } from '../../arguments.ts';
 import { insertInto } from './insert.ts';
@@ -16,9 +16,13 @@ import { describeTable, type Table } from './table.ts';
 import { asJobError, tableWriter } from './table-writer.ts';
 
 export interface ReplaceOptions {
-  /** Lets a run with no rows empty the table. */
+  /** Lets a run replace a table of 50 rows or more with under half as many. */
+  allowShrink?: boolean;
+  /** Lets a run leave any number of rows, and so empty the table. */
   allowEmpty?: boolean;
 }
+
+const SIZEABLE_ROWS = 50;
 
 /**
  * Replaces the rows of `table` with the run's, at the moment when the run completes. Readers see the old rows or
@@ -27,7 +31,7 @@ export interface ReplaceOptions {
  */
 export function replaceTable(table: string, options: ReplaceOptions = {}): GroupSink<object> {
   aText(table, 'replaceTable: the table');
-  const { allowEmpty = false } = readOptions(`replaceTable("${table}")`, options, { allowEmpty: aBoolean });
+  const allowed = readOptions(`replaceTable("${table}")`, options, { allowShrink: aBoolean, allowEmpty: aBoolean });
 
   async function openStage(context: SinkContext): Promise<{ target: Table; stage: string }> {
     const target = await describeTable(context.connection, table);
@@ -54,40 +58,29 @@ export function replaceTable(table: string, options: ReplaceOptions = {}): Group
     ordered: false,
     transactional: true,
     repeatable: true,
+    staged: true,
+    overwrites: 'always',
     async prepare(context) {
-      const { retryOf } = context.run;
-      await (retryOf ? refuseIfUnpublished(context, retryOf, table) : openStage(context));
+      await openStage(context);
     },
     write: (records, context) => (context.run.partial ? addToTable : addToStage.write)(records, context),
     condense: addToStage.condense,
-    async publish(context) {
+    async publish(context, { forced }) {
       if (context.run.partial) return;
       const { target, stage } = await openStage(context);
-      await blamingTheJob(table, swap(context.connection, target, `rowmill.${stage}`, allowEmpty));
+      await blamingTheJob(
+        table,
+        swap(context.connection, target, `rowmill.${stage}`, forced ? { allowEmpty: true } : allowed),
+      );
     },
     discard: dropStage,
   };
 }
 
-/** A stopped run still has its stage. Once resumed, it would delete the rows that a retry had added. */
-async function refuseIfUnpublished(context: SinkContext, id: string, table: string): Promise<void> {
-  const stage = `rowmill.${stageName(context, id)}`;
-  if ((await context.connection.query('select where to_regclass($1) is not null', [stage])).rowCount === 0) return;
-  throw new UserError('input', `Run ${id} has not replaced table "${table}" yet. Resume it first, then retry it.`);
-}
-
 /** DELETE, since TRUNCATE or a rename would block readers, and show an older snapshot an empty table. */
-async function swap(connection: Connection, target: Table, stage: string, allowEmpty: boolean): Promise<void> {
+async function swap(connection: Connection, target: Table, stage: string, allowed: ReplaceOptions): Promise<void> {
   await connection.exec(`lock table ${target.sql} in share row exclusive mode`);
-  if (!allowEmpty) {
-    const emptied = `select where exists (select from ${target.sql}) and not exists (select from ${stage})`;
-    if ((await connection.queryExact(emptied)).rowCount > 0) {
-      throw new JobError(
-        `Table "${target.name}" keeps its rows, because the run has none to replace them with. ` +
-          'To let a run empty it, pass { allowEmpty: true } to replaceTable.',
-      );
-    }
-  }
+  if (!allowed.allowEmpty) await refuseToShrink(connection, target, stage, allowed);
   const columns = target.columns.flatMap((column) => (column.generated ? [] : [column.sql])).join(', ');
   // One statement, so that other tables' foreign keys are checked against the new rows. The count makes the delete go first.
   await connection.exec(
@@ -95,6 +88,26 @@ async function swap(connection: Connection, target: Table, stage: string, allowE
      insert into ${target.sql} (${columns}) overriding system value
      select ${columns} from ${stage} where (select count(*) from old) >= 0`,
   );
+}
+
+/** A file that was cut short, or a rejects file without its own columns, looks like a whole input. */
+async function refuseToShrink(
+  connection: Connection,
+  target: Table,
+  stage: string,
+  allowed: ReplaceOptions,
+): Promise<void> {
+  const { rows } = await connection.queryExact<{ old: string; staged: string }>(
+    `select (select count(*) from ${target.sql}) as old, (select count(*) from ${stage}) as staged`,
+  );
+  const [old, staged] = [Number(rows[0]?.old), Number(rows[0]?.staged)];
+  const empties = staged === 0 && old > 0;
+  if (!empties && (allowed.allowShrink || old < SIZEABLE_ROWS || staged * 2 >= old)) return;
+  const [has, option] = empties ? ['none', 'allowEmpty'] : [`only ${staged.toLocaleString('en-US')}`, 'allowShrink'];
+  throw new ConsentNeeded([
+    `Table "${target.name}" keeps its ${old.toLocaleString('en-US')} row${old === 1 ? '' : 's'}, because the run has ${has} to replace them with.`,
+    `If that is usual for this job, pass { ${option}: true } to replaceTable.`,
+  ]);
 }
 
 async function refuseCascades(connection: Connection, target: Table): Promise<void> {
@@ -114,6 +127,7 @@ async function refuseCascades(connection: Connection, target: Table): Promise<vo
 /** No single record can be blamed for what goes wrong with the table as a whole. */
 async function blamingTheJob(table: string, work: Promise<void>): Promise<void> {
   await work.catch((error) => {
+    if (error instanceof ConsentNeeded) throw error;
     if (classify(error) !== 'record') throw asJobError(table, error);
     throw new JobError(`Cannot replace the rows of table "${table}": ${error.message}.`, { cause: error });
   });

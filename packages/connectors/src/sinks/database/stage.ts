@@ -3,8 +3,8 @@ import { literal } from './statement.ts';
 import type { Table } from './table.ts';
 
 /** The name of a table in the schema `rowmill` that lasts as long as one step of one run. Run ids need no quoting. */
-export function stageName({ run, position }: SinkContext, runId = run.id): string {
-  return `stage_${runId}_${position}`;
+export function stageName({ run, position }: SinkContext): string {
+  return `stage_${run.id}_${position}`;
 }
 
 export async function dropStage(context: SinkContext): Promise<void> {

@@ -57,6 +57,7 @@ export function filePerRecord<Payload = AnyRow>(
     ordered: true,
     transactional: false,
     repeatable: true,
+    ...(overwrite && { overwrites: 'always' }),
     async prepare(context) {
       await context.connection.exec(`create table if not exists rowmill.${stageName(context)} (name text primary key)`);
     },

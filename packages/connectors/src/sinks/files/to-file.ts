@@ -40,6 +40,7 @@ function fileSink(name: string, given: FilePath, openLines: () => LineWriter, em
     takes: 'stream',
     transactional: false,
     repeatable: true,
+    overwrites: 'unless-partial',
     async write(records, context) {
       const path = pathFor(context);
       const tag = `${context.run.id}-${context.position}`;
@@ -51,8 +52,8 @@ function fileSink(name: string, given: FilePath, openLines: () => LineWriter, em
       }
     },
     // A stream is not called for zero records, and an earlier run's file would pass for this one's.
-    async publish(context, counts) {
-      if (!counts || counts.accepted > counts.failed) return;
+    async publish(context, { counts }) {
+      if (counts.accepted > counts.failed) return;
       const path = pathFor(context);
       if (existsSync(path)) await writeWhole(path, empty);
     },

@@ -1,0 +1,111 @@
+import { isDeepStrictEqual } from 'node:util';
+import { decoderFor } from '@rowmill/connectors';
+import {
+  type Connection,
+  countRecords,
+  type Decoder,
+  type KeptRecord,
+  parseFailureId,
+  type Rows,
+  SOURCE_STEP,
+  UserError,
+  unpack,
+} from '@rowmill/core';
+import { keyOf, type Work } from '@rowmill/engine';
+import { type OpenRecord, type Standing, selectRunData } from '@rowmill/ledger';
+import { Claims, type Taken } from './claims.ts';
+import type { Lineage } from './parsed.ts';
+
+const DOUBTS = {
+  damaged: (rows: string) => `The _rowmill_id of ${rows} is damaged, so whether each is done cannot be told.`,
+  repeated: (rows: string) => `The _rowmill_id of ${rows} repeats that of an earlier row.`,
+  unknown: (rows: string) =>
+    `The _rowmill_id of ${rows} names no failed record of this job: its run is another job's, or has been purged.`,
+  retyped: (rows: string) =>
+    `The values of ${rows} were not all text in their first input, as they are here. A retry keeps them.`,
+};
+
+/** Finds the failed record behind each row of a rejects file. */
+export class RejectsReader {
+  /** No row so far has lacked a valid id. */
+  allClaimed = true;
+  readonly #work: Work;
+  readonly #claims: Claims;
+  /** The indexes of the records met so far, by their origin. */
+  readonly #met = new Map<number, Set<number>>();
+  readonly #doubts = new Map<keyof typeof DOUBTS, { count: number; line: number | undefined }>();
+  readonly #inputOf: (record: OpenRecord) => Promise<unknown>;
+
+  constructor(work: Work) {
+    this.#work = work;
+    this.#claims = new Claims(work, SOURCE_STEP);
+    this.#inputOf = inputReader(work.session.outside);
+  }
+
+  async trace(rows: Rows, decoder: Decoder): Promise<Lineage[]> {
+    const ids = rows.payloads.map((_, at) => decoder.failureId?.(rows.raw(at)) ?? '');
+    const places = ids.map(parseFailureId);
+    const standings = await this.#claims.lookUp(places.map((place) => place ?? { runId: '', index: 0 }));
+
+    const lineages: Lineage[] = [];
+    for (const [at, standing] of standings.entries()) {
+      const doubt = !standing ? (places[at] ? 'unknown' : 'damaged') : this.#meet(standing) ? undefined : 'repeated';
+      if (!standing || doubt) {
+        this.allClaimed = false;
+        if (doubt && ids[at] !== '') this.#note(doubt, rows.line(at));
+        lineages.push('new');
+      } else if (standing.state === 'open') {
+        this.#claims.askedOf.add(places[at]?.runId ?? standing.runId);
+        lineages.push(await this.#claim(standing, decoder.input(rows.raw(at)), rows.line(at)));
+      } else if (standing.state === 'done') {
+        this.#claims.alreadyDone++;
+        lineages.push('done');
+      } else {
+        throw new UserError(
+          'conflict',
+          `Run ${standing.runId} has the record on line ${rows.line(at)} of ${this.#work.run.input?.name ?? 'the input'}, ` +
+            'and has yet to finish it. Resume or cancel that run, and then submit the file again.',
+        );
+      }
+    }
+    return lineages;
+  }
+
+  conclude(): Promise<Taken> {
+    const risks = Array.from(this.#doubts, ([doubt, { count, line }]) => {
+      const sentence = DOUBTS[doubt](`${countRecords(count)} (${count > 1 ? 'the first ' : ''}on line ${line})`);
+      return doubt === 'retyped' ? sentence : `${sentence} To load such a row as a new record, clear its id.`;
+    });
+    return this.#claims.conclude(risks);
+  }
+
+  async #claim(from: OpenRecord, input: unknown, line: number | undefined): Promise<Lineage> {
+    const [{ written }, before] = await Promise.all([this.#claims.restarts.add(from), this.#inputOf(from)]);
+    const wasText =
+      typeof before === 'object' && Object.values(before ?? [null]).every((value) => typeof value === 'string');
+    if (!wasText) this.#note('retyped', line);
+    return { from, written, key: isDeepStrictEqual(input, before) ? keyOf(from) : undefined };
+  }
+
+  /** False if it has been met before. */
+  #meet({ originSeq, originIndex }: Standing): boolean {
+    const met = this.#met.get(originSeq) ?? new Set();
+    this.#met.set(originSeq, met);
+    return met.size < met.add(originIndex).size;
+  }
+
+  #note(doubt: keyof typeof DOUBTS, line: number | undefined): void {
+    const earlier = this.#doubts.get(doubt) ?? { count: 0, line };
+    this.#doubts.set(doubt, { ...earlier, count: earlier.count + 1 });
+  }
+}
+
+/** Gives a failed record's `input`, as the run in which it last failed read it. */
+export function inputReader(db: Connection): (record: OpenRecord) => Promise<unknown> {
+  const decoders = new Map<string, Decoder>();
+  return async ({ runId, record }) => {
+    const decoder = decoders.get(runId) ?? decoderFor(JSON.parse((await selectRunData(db, runId))?.layout as string));
+    decoders.set(runId, decoder);
+    return decoder.input(unpack<KeptRecord>(record as Uint8Array)[0]);
+  };
+}

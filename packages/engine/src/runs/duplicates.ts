@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto';
+import { type Connection, ConsentNeeded, type JobTraits, jsonText, mayRepeat } from '@rowmill/core';
+import {
+  type Database,
+  type InputHash,
+  insertInputHash,
+  insertRun,
+  inTransaction,
+  lockJob,
+  type NewRun,
+  type Repeat,
+  selectOriginalOfCopy,
+  selectRepeat,
+} from '@rowmill/ledger';
+
+/** The order of names does not count, nor whether a number came as text, as it does from `--param`. */
+export function digestParams(params: unknown): string {
+  return createHash('sha256')
+    .update(jsonText(inStandardForm(params)))
+    .digest('hex');
+}
+
+function inStandardForm(value: unknown): unknown {
+  if (typeof value !== 'object') return String(value);
+  if (value === null || value instanceof Date || value instanceof Uint8Array) return value;
+  if (Array.isArray(value)) return value.map(inStandardForm);
+  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+  return Object.fromEntries(
+    fields.sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, field]) => [name, inStandardForm(field)]),
+  );
+}
+
+/**
+ * Inserts the run with its input's hash, under a lock, so that of two at once the second sees the first. A case that
+ * cannot be decided yet is let in, and `refuseIfDuplicate` decides it when the run's turn comes.
+ */
+export function admitInput(database: Database, run: NewRun, hash: InputHash, { refuse }: { refuse: boolean }) {
+  return inTransaction(database, async (tx) => {
+    const [, inserted, , earlier] = await Promise.all([
+      lockJob(tx, run.job.name),
+      insertRun(tx, run),
+      insertInputHash(tx, run.id, hash),
+      selectRepeat(tx, run.id),
+    ]);
+    const { traits } = run.job;
+    if (refuse && earlier && traits && mayRepeat(traits, earlier) === 'no') throw duplicateOf(earlier);
+    return inserted;
+  });
+}
+
+export async function refuseIfDuplicate(db: Connection, runId: string, job: JobTraits): Promise<void> {
+  const earlier = await selectRepeat(db, runId);
+  if (earlier && mayRepeat(job, earlier) !== 'yes') throw duplicateOf(earlier);
+}
+
+/** People correct a whole file and send it again, where only its failed rows were wanted. */
+export async function refuseIfCorrectedCopy(db: Connection, runId: string, job: JobTraits, total: number) {
+  const earlier = await selectOriginalOfCopy(db, runId, total);
+  if (!earlier || mayRepeat(job, earlier) === 'yes') return;
+  const remedy = earlier.status === 'stopped' ? 'Resume that run, and then send' : 'Send';
+  throw new ConsentNeeded([
+    `This input starts with the same records as that of run ${nameOf(earlier)}, in which some failed. Running all of it ` +
+      `would write the others twice. ${remedy} only its failed records, corrected.`,
+  ]);
+}
+
+function duplicateOf(earlier: Repeat): ConsentNeeded {
+  const done = earlier.going ? 'is processing' : 'has processed';
+  const stopped =
+    earlier.status === 'stopped' ? ' That run has stopped at its failure limit: resume it to process the rest.' : '';
+  return new ConsentNeeded([
+    `Run ${nameOf(earlier)} ${done} this same input, so running it again would double its records.${stopped}`,
+  ]);
+}
+
+function nameOf({ runId, inputName }: Repeat): string {
+  return inputName ? `${runId} (${inputName})` : runId;
+}

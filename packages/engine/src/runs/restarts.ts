@@ -1,0 +1,172 @@
+import {
+  type Connection,
+  countRecords,
+  hasRepeatableAggregator,
+  type JobTraits,
+  recordKey,
+  SOURCE_STEP,
+  type StepTraits,
+  UserError,
+} from '@rowmill/core';
+import { type OpenRecord, type Run, type Standing, type StepRow, selectRun, selectSteps } from '@rowmill/ledger';
+import { risksOfLateRecords } from './late-records.ts';
+
+/** How a failed record starts again. */
+export interface Restart {
+  /** The step's position. */
+  step: number;
+  /** It failed in that step's aggregator, and the verbs before it have written. So it goes straight there. */
+  atAggregator: boolean;
+  /** The steps that have committed writes for it, and would repeat them. */
+  written: string[];
+}
+
+/** The record's key at its latest failure. */
+export function keyOf({ key, runId, index }: OpenRecord): string {
+  return key ?? recordKey(runId, index);
+}
+
+/** Whether a retry can take the record. One that a rejects file has changed since is left to that file's run. */
+export function isRetriable(
+  standing: Standing | undefined,
+  asked: { runId: string; index: number },
+): standing is OpenRecord {
+  return standing?.state === 'open' && keyOf(standing) === (standing.askedKey ?? recordKey(asked.runId, asked.index));
+}
+
+/** Plans where one run's failed records start again, and gathers what a person would have to accept for that. */
+export class Restarts {
+  readonly #db: Connection;
+  readonly #job: string;
+  readonly #traits: JobTraits;
+  readonly #from: string | undefined;
+  readonly #runs = new Map<string, { run: Run; steps: StepRow[] }>();
+  /** Records by the name of a step that would write them again, and of a step that rejected them and is left out. */
+  readonly #repeated = new Map<string, number>();
+  readonly #bypassed = new Map<string, number>();
+  #oldestOrigin = Number.POSITIVE_INFINITY;
+  #furthestStart = 0;
+
+  /** `from` is a step's name or `source`. Without it, each record starts where it failed. */
+  constructor(db: Connection, job: string, traits: JobTraits, from: string | undefined) {
+    this.#db = db;
+    this.#job = job;
+    this.#traits = traits;
+    this.#from = from;
+  }
+
+  /** The runs in which the records last failed. */
+  get runs(): Run[] {
+    return [...this.#runs.values()].map(({ run }) => run);
+  }
+
+  async add(record: OpenRecord): Promise<Restart> {
+    const { steps } = this.#runs.get(record.runId) ?? (await this.#lookUp(record.runId));
+    const written = this.#stepsWritten(record, steps);
+    const step = this.#startOf(record);
+    const hasAggregator = Boolean(this.#traits.steps[step]?.aggregator);
+    const atAggregator =
+      this.#from === undefined && record.inAggregator && hasAggregator && written.includes(record.step);
+
+    for (const name of written) {
+      // A step that has been renamed since may be any of them.
+      const position = Math.max(0, this.#positionOf(name));
+      if (position >= step + Number(atAggregator)) count(this.#repeated, name);
+    }
+    if (step > this.#positionOf(record.step) && step > 0) count(this.#bypassed, record.step);
+    this.#oldestOrigin = Math.min(this.#oldestOrigin, record.originSeq);
+    this.#furthestStart = Math.max(this.#furthestStart, step);
+    return { step, atAggregator, written };
+  }
+
+  /** `named` are further runs that the records were asked of. */
+  async risks(named: Iterable<string>): Promise<string[]> {
+    if (this.#runs.size === 0) return [];
+    const runIds = new Set([...named, ...this.#runs.keys()]);
+    const late = { job: this.#job, traits: this.#traits, since: this.#oldestOrigin, runIds, partial: true };
+    return [
+      ...Array.from(
+        this.#bypassed,
+        ([step, records]) =>
+          `Step "${step}" rejected ${countRecords(records)}, which would start at "${this.#from}" without passing it.`,
+      ),
+      ...Array.from(
+        this.#repeated,
+        ([step, records]) =>
+          `Step "${step}" has already done its writes for ${countRecords(records)}, and would do them again.`,
+      ),
+      ...(await risksOfLateRecords(this.#db, late)),
+    ];
+  }
+
+  /**
+   * Whether the records are only a part of their input. With a staged sink, a part can be added only to rows that have
+   * been published. If nothing was, the records can stand for the whole input as long as none is `missing`.
+   */
+  arePartial({ missing }: { missing: boolean }): boolean {
+    const unpublished = this.runs.filter(({ partial, published }) => !partial && !published);
+    const [run] = unpublished;
+    const staged = this.#traits.steps.findIndex(isStaged);
+    if (!run || staged < 0) return true;
+    if (!missing && this.#runs.size === 1 && run.failed === run.total && this.#furthestStart <= staged) return false;
+    const remedy =
+      run.status === 'stopped' || run.endedAt === null
+        ? 'Resume it first.'
+        : 'Submit the whole input again, corrected.';
+    throw new UserError(
+      'conflict',
+      `Run ${run.id} has not replaced its table, so its failed records would be added to the old rows. ${remedy}`,
+    );
+  }
+
+  async #lookUp(runId: string): Promise<{ run: Run; steps: StepRow[] }> {
+    const [run, steps] = await Promise.all([selectRun(this.#db, runId), selectSteps(this.#db, [runId])]);
+    const known = { run: run as Run, steps };
+    this.#runs.set(runId, known);
+    return known;
+  }
+
+  #positionOf(name: string): number {
+    return this.#traits.steps.findIndex((step) => step.name === name);
+  }
+
+  #startOf({ step: failedIn }: OpenRecord): number {
+    const name = this.#from ?? failedIn;
+    if (name === SOURCE_STEP || failedIn === SOURCE_STEP) return 0;
+    const start = this.#positionOf(name);
+    if (start >= 0) return start;
+    throw new UserError(
+      'invalid',
+      `Job "${this.#job}" no longer has the step "${name}". Retry from "source" or another step.`,
+    );
+  }
+
+  /** The ledger knows what each step wrote, but not for which record. So a step counts for all that got past it. */
+  #stepsWritten({ position, inAggregator, written }: OpenRecord, steps: readonly StepRow[]): string[] {
+    const names = new Set(written);
+    for (const step of steps.slice(0, position + 1)) {
+      const traits = this.#traits.steps[this.#positionOf(step.name)];
+      const writes =
+        step.position < position
+          ? hasWritten(step, traits) && step.acceptPolicy !== 'ONLY_FAILURES'
+          : inAggregator && step.wrote;
+      if (writes) names.add(step.name);
+    }
+    return [...names];
+  }
+}
+
+/** Whether a record that has got through the step has left writes that a second pass would double. */
+export function hasWritten(step: StepRow, traits: StepTraits | undefined): boolean {
+  // A staged sink can take a whole input again, but a part of one is added to what it has.
+  const repeatable = traits ? hasRepeatableAggregator(traits) && !isStaged(traits) : step.aggregator === null;
+  return (step.accepted > 0 && !repeatable) || (step.wrote ?? !traits?.pure);
+}
+
+function isStaged({ aggregator }: StepTraits): boolean {
+  return aggregator !== 'function' && Boolean(aggregator?.staged);
+}
+
+function count(counts: Map<string, number>, name: string): void {
+  counts.set(name, (counts.get(name) ?? 0) + 1);
+}

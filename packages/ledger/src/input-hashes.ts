@@ -1,0 +1,137 @@
+import type { Connection, EarlierRun, Status } from '@rowmill/core';
+
+/** What an input is known by, with its job. */
+export interface InputHash {
+  content: string;
+  params: string;
+}
+
+/** Another run of the same input. */
+export interface Repeat extends EarlierRun {
+  runId: string;
+  /** These two are null once the run has been purged. */
+  status: Status | null;
+  inputName: string | null;
+}
+
+/** SQL: whether one of the steps of the run `runId` has something true of it. */
+const anyStep = (runId: string, condition: string): string =>
+  `exists (select from rowmill.steps s where s.run_id = ${runId} and (${condition}))`;
+const WORKED = 's.accepted > s.failed or s.wrote';
+
+/** SQL to select from: the run `$1`'s hash as `own`, and the job's other hashes as `h`, with their runs as `r`. */
+const OTHERS = `rowmill.input_hashes own join rowmill.input_hashes h on h.job = own.job and h.run_id <> own.run_id
+  left join rowmill.runs r on r.id = h.run_id`;
+const GOING = 'r.id is not null and r.ended_at is null';
+const WROTE = `h.wrote or (${GOING} and ${anyStep('h.run_id', 's.wrote')})`;
+const REPEAT_COLUMNS = `h.run_id as "runId", r.status, r.input ->> 'name' as "inputName", ${GOING} as going, ${WROTE} as wrote`;
+const SAME_PARAMS =
+  '(h.params is null or own.params is null or h.params = own.params or h.checked_params = own.checked_params)';
+
+/** SQL: whether `own` and `h` share half of their first records. */
+const SAME_START = `cardinality(own.first_records) > 0 and cardinality(h.first_records) > 0
+  and 2 * (select count(*) from unnest(own.first_records) as digest where digest = any(h.first_records))
+    >= least(cardinality(own.first_records), cardinality(h.first_records))`;
+
+export async function insertInputHash(tx: Connection, runId: string, { content, params }: InputHash): Promise<void> {
+  await tx.query(
+    `insert into rowmill.input_hashes (run_id, seq, job, content, params)
+     select id, seq, job, $2, $3 from rowmill.runs where id = $1`,
+    [runId, content, params],
+  );
+}
+
+export async function saveCheckedParamsHash(db: Connection, runId: string, digest: string): Promise<void> {
+  await db.query('update rowmill.input_hashes set checked_params = $2 where run_id = $1', [runId, digest]);
+}
+
+/** `allClaimed`: it is a rejects file whose every row has a valid id. */
+export async function saveInputFacts(
+  db: Connection,
+  runId: string,
+  facts: { firstRecords: string[]; allClaimed: boolean },
+) {
+  await db.query('update rowmill.input_hashes set first_records = $2, all_claimed = $3 where run_id = $1', [
+    runId,
+    facts.firstRecords,
+    facts.allClaimed,
+  ]);
+}
+
+/**
+ * The run of the same input that has processed a record or is ahead of this one; of several, the one that weighs most
+ * against a repeat. A rejects file may come again while some of its records are open, since its ids guard each row.
+ */
+export async function selectRepeat(db: Connection, runId: string): Promise<Repeat | undefined> {
+  const { rows } = await db.query<Repeat>(
+    `select ${REPEAT_COLUMNS} from ${OTHERS}
+     where own.run_id = $1 and h.content = any(array[own.content, (select fingerprint from rowmill.runs where id = $1)])
+       and ${SAME_PARAMS} and not h.undone
+       and case when ${GOING} then r.loaded or (h.seq < own.seq and r.ending is null)
+         else h.worked and not (h.all_claimed and coalesce(r.resolved < r.total - r.successful, false)) end
+     order by wrote desc, coalesce(r.loaded, true) desc, going desc, h.seq desc limit 1`,
+    [runId],
+  );
+  return rows[0];
+}
+
+/**
+ * The run of which this run's input looks like a corrected copy. They start alike, and that run has stopped, or it had
+ * failures and this input has as many records, less at most those that failed.
+ */
+export async function selectOriginalOfCopy(db: Connection, runId: string, total: number): Promise<Repeat | undefined> {
+  const { rows } = await db.query<Repeat>(
+    `select ${REPEAT_COLUMNS} from ${OTHERS}
+     where own.run_id = $1 and r.job = own.job and r.failed > 0 and (h.worked or ${GOING}) and not h.undone
+       and (r.status = 'stopped' or $2 between r.total - r.failed and r.total) and ${SAME_PARAMS} and ${SAME_START}
+     order by h.seq desc limit 1`,
+    [runId, total],
+  );
+  return rows[0];
+}
+
+/** A later run that has processed this run's input again, or a corrected copy, or has filled its emptied table. */
+export async function selectLaterRepeat(db: Connection, runId: string): Promise<Repeat | undefined> {
+  const { rows } = await db.query<Repeat>(
+    `select ${REPEAT_COLUMNS} from ${OTHERS} join rowmill.runs own_run on own_run.id = own.run_id
+     where own.run_id = $1 and h.seq > own.seq and not h.all_claimed and not h.undone
+       and (h.worked or (${GOING} and r.loaded)) and ${SAME_PARAMS}
+       and (own.undone or h.content = own.content or (${SAME_START}
+         and (own_run.status = 'stopped' or r.total between own_run.total - own_run.failed and own_run.total)))
+     order by wrote desc, h.seq desc limit 1`,
+    [runId],
+  );
+  return rows[0];
+}
+
+/** Keeps what the run did with its input, for after the run is purged. */
+export async function closeInputHash(tx: Connection, runId: string): Promise<void> {
+  await tx.query(
+    `update rowmill.input_hashes set worked = ${anyStep('$1', WORKED)}, wrote = ${anyStep('$1', 's.wrote')}
+     where run_id = $1`,
+    [runId],
+  );
+}
+
+/** For a run that is being purged. Its hash goes too if it wrote nothing, or a later one says as much. */
+export async function deleteNeedlessHash(db: Connection, runId: string): Promise<void> {
+  await db.query(
+    `delete from rowmill.input_hashes own where run_id = $1 and (not worked or undone or exists (
+       select from rowmill.input_hashes h where h.job = own.job and h.content = own.content and h.params = own.params
+         and h.seq > own.seq and h.worked and h.wrote >= own.wrote))`,
+    [runId],
+  );
+}
+
+/** If `table` (quoted for SQL) is empty, notes that nothing is left of what the job's ended runs wrote to it. */
+export async function undoInputsIfEmpty(db: Connection, job: string, table: string): Promise<boolean> {
+  const { rowCount } = await db.queryExact(
+    `with empty as (select where not exists (select from ${table})),
+       undone as (
+         update rowmill.input_hashes h set undone = true from empty
+         where job = $1 and not undone and not exists (select from rowmill.runs where id = h.run_id and ended_at is null))
+     select from empty`,
+    [job],
+  );
+  return rowCount === 1;
+}
