@@ -24,11 +24,9 @@ export function createTimeZones({ housekeeping }: Database): TimeZoneOf {
 }
 
 function askForTimeZone(job: string, zone: string): JobError {
-  const [utc, own] = job.startsWith('import-')
-    ? ['Resume it with --time-zone UTC', `--time-zone ${zone}`]
-    : ["Give the job timeZone: 'UTC'", `timeZone: '${zone}'`];
   return new JobError(
     `Job "${job}" has so far read and written times in UTC, and would now use the database's zone, ${zone}. ` +
-      `Times and keys would then differ from those that it has written. ${utc} to go on as before, or ${own} to change.`,
+      "Times and keys would then differ from those that it has written. Give it timeZone: 'UTC' to go on as before, " +
+      `or timeZone: '${zone}' to change. For an import, resume the run with --time-zone UTC or --time-zone ${zone}.`,
   );
 }
