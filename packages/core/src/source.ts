@@ -1,5 +1,6 @@
 import type { ErrorSummary } from './classify.ts';
 import type { AnyRow, Context, Records } from './context.ts';
+import type { PassedOver } from './passed-over.ts';
 import type { SqlColumn } from './sql-values.ts';
 import type { OpenWatermark } from './watermark.ts';
 import type { WatermarkScope } from './watermark-scope.ts';
@@ -17,6 +18,8 @@ export interface SubmittedInput {
   /** From `--encoding` or the content type's charset. */
   encoding: string | undefined;
   door?: Door;
+  /** The reading options that came with it, such as `delimiter`, checked. They come before the job's. */
+  reading?: object;
   /** The bytes as submitted, from the start each time. */
   open(): AsyncIterable<Uint8Array>;
 }
@@ -31,6 +34,8 @@ export interface Layout {
   rules?: 2;
   /** The input's, for the advice in the errors of its records. */
   door?: Door;
+  /** Whole once the last slice has been read. */
+  passedOver?: PassedOver;
 }
 
 /** Whole records, in the form that the layout's decoder reads. Each becomes a block. */

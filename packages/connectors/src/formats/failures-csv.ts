@@ -70,9 +70,10 @@ function sheetFor(first: Failure[]): Sheet {
   const layout = first[0]?.[ORIGIN]?.layout;
   if (!layout || !isTable(layout)) return fieldsSheet(first);
   const cellsOf = cellsReader(layout);
+  const unnamed = new Set(layout.unnamed);
   return {
-    delimiter: layout.format === 'csv' ? layout.delimiter : ',',
-    names: layout.names,
+    delimiter: layout.format === 'csv' && /^[^\u0080-\uffff]$/.test(layout.delimiter) ? layout.delimiter : ',',
+    names: layout.names.map((name, at) => (unnamed.has(at) ? '' : name)),
     cells: (record) => marked(layout, cellsOf(record[ORIGIN]?.raw)),
     note: readingNoter(layout),
   };
@@ -82,9 +83,9 @@ function sheetFor(first: Failure[]): Sheet {
 function marked(table: Table, cells: Cells): Cells {
   const { names } = table;
   if (cells.length < names.length) return names.map((_, at) => cells[at] ?? MISSING);
-  return fitsWidth(table, cells) || markerIn(cells)
-    ? cells
-    : [...cells.slice(0, Math.max(extent(cells), names.length)), EXTRA];
+  if (markerIn(cells)) return cells;
+  const { length } = names;
+  return fitsWidth(table, cells) ? cells.slice(0, length) : [...cells.slice(0, Math.max(extent(cells), length)), EXTRA];
 }
 
 /** A column for each field. Fields that only later records have go into one cell at the end, as JSON. */

@@ -1,9 +1,12 @@
-import type { Source } from '@rowmill/core';
-import { type CellRules, type ColumnSpec, checkOrder, type DateOrder } from './columns/declare.ts';
+import { type JobRecord, looseName, ORIGIN, type Origin, readOptions, type Source } from '@rowmill/core';
+import type { CellRules, ColumnSpec } from './columns/declare.ts';
 import { loadCsv } from './csv/source.ts';
 import { requireInput } from './input/bytes.ts';
 import { formatOf, sourceForInput } from './pick.ts';
-import { nameFinder, suggestOther, type Wanted } from './table/bind.ts';
+import { advise } from './problems.ts';
+import { type ReadingOptions, readingChecks } from './reading.ts';
+import { nameCounter, nameFinder, suggestOther, type Wanted } from './table/bind.ts';
+import { isTable } from './table/cells.ts';
 import type { BoundColumn } from './table/layout.ts';
 import { relayoutTable } from './table/relayout.ts';
 import { loadXlsx } from './xlsx/source.ts';
@@ -26,45 +29,86 @@ const TYPES: [RegExp, ColumnSpec['type']][] = [
   [/^bool(ean)?$/, 'boolean'],
 ];
 
+/** Which of a file's columns go where, if not to the table's column of the same name. */
+export interface ColumnChoices {
+  /** The table's column for each of these columns of the file. */
+  map?: Record<string, string>;
+  leaveOut?: readonly string[];
+}
+
 /** Reads the submitted input for a database table. CSV and workbooks get columns declared by the table's types. */
 export function sourceForTable(
   columns: readonly TargetColumn[],
-  { dateOrder, encoding, sheet }: { dateOrder?: DateOrder; encoding?: string; sheet?: string } = {},
+  { encoding, map, leaveOut, ...given }: ReadingOptions & ColumnChoices & { encoding?: string } = {},
 ): Source {
-  const wanted = targetColumns(columns, checkOrder('--date-order', dateOrder));
+  readOptions('import', given, readingChecks());
+  const wanted = targetColumns(columns, { map, leaveOut });
+  const settings = { ...given, wanted };
   return {
     kind: 'source',
     reads: 'input',
-    async load(given) {
-      const submitted = requireInput(given, 'a file');
+    async load(own) {
+      const submitted = requireInput(own, 'a file');
       const input = {
         ...submitted,
         open: () => submitted.open(),
         encoding: submitted.encoding ?? encoding,
         door: 'import' as const,
       };
-      const context = { ...given, input };
+      const context = { ...own, input };
       const format = formatOf(input);
-      if (format === 'csv') return loadCsv(context, { wanted });
-      return format === 'xlsx' ? loadXlsx(context, { wanted, sheet }) : sourceForInput(input).load(context);
+      if (format === 'csv') return loadCsv(context, settings);
+      return format === 'xlsx' ? loadXlsx(context, settings) : sourceForInput(input).load(context);
     },
-    relayout: (layout, raws) => relayoutTable(layout, raws, wanted),
+    relayout: (layout, raws) => relayoutTable(layout, raws, wanted, given),
   };
 }
 
-function targetColumns(columns: readonly TargetColumn[], order: Pick<ColumnSpec, 'order'>): Wanted {
+/** Gives the name under which a column of the file goes to the table, or undefined to leave it out. */
+function chooser({ map = {}, leaveOut = [] }: ColumnChoices): (written: string) => string | undefined {
+  const targets = Object.values(map);
+  const chosen = [...Object.keys(map), ...leaveOut];
+  const loosely = chosen.map(looseName);
+  return (written) => {
+    const at = chosen.includes(written) ? chosen.indexOf(written) : loosely.indexOf(looseName(written));
+    return at < 0 ? written : targets[at];
+  };
+}
+
+/** Applies the choices to a record of JSON or XML. A row of a table has been read with them already. */
+export function fieldChooser(choices: ColumnChoices): (record: JobRecord & { [ORIGIN]?: Origin }) => unknown {
+  const choose = chooser(choices);
+  return ({ payload, [ORIGIN]: origin }) => {
+    if ((origin && isTable(origin.layout)) || typeof payload !== 'object' || payload === null) return payload;
+    const fields = Object.entries(payload).map(([key, value]) => [choose(key), value]);
+    return Object.fromEntries(fields.filter(([name]) => name !== undefined));
+  };
+}
+
+function targetColumns(columns: readonly TargetColumn[], choices: ColumnChoices): Wanted {
   const names = columns.map(({ name }) => name);
+  const choose = chooser(choices);
   return {
     names,
-    bind(header, refuse) {
+    count: nameCounter([...names, ...Object.keys(choices.map ?? {})]),
+    bind({ names: header, unnamed }, refuse) {
       const find = nameFinder(names, refuse);
+      const nameless = new Set(unnamed);
       const bound = new Map<string, BoundColumn>();
       header.forEach((written, at) => {
-        const column = columns[find(written) ?? -1];
-        if (!column) throw refuse(`the table has no column "${written}".${suggestOther(written, names, header)}`);
+        const name = choose(written);
+        if (name === undefined) return;
+        const column = columns[find(name) ?? -1];
+        if (!column && name === written && nameless.has(at)) return;
+        if (!column)
+          throw refuse(`the table has no column "${name}".${suggestOther(name, names, header)} ${remedy(written)}`);
         const rival = bound.get(column.name);
-        if (rival) throw refuse(`both "${header[rival.at]}" and "${written}" are the table's column "${column.name}".`);
-        bound.set(column.name, { name: column.name, at, ...specFor(column, order) });
+        if (rival) {
+          throw refuse(
+            `both "${header[rival.at]}" and "${written}" are the table's column "${column.name}". ${remedy(written)}`,
+          );
+        }
+        bound.set(column.name, { name: column.name, at, ...specFor(column) });
       });
       const missing = columns.find(({ name, required }) => required && !bound.has(name));
       if (missing) throw refuse(`there is no column "${missing.name}", and the table needs a value for it.`);
@@ -73,7 +117,7 @@ function targetColumns(columns: readonly TargetColumn[], order: Pick<ColumnSpec,
   };
 }
 
-function specFor({ type: name, required, isWhole }: TargetColumn, order: Pick<ColumnSpec, 'order'>): CellRules {
+function specFor({ type: name, required, isWhole }: TargetColumn): CellRules {
   const bare = name.toLowerCase().replace(/\(.*\)/, '');
   const type = TYPES.find(([pattern]) => pattern.test(bare))?.[1] ?? 'text';
   const isDate = type === 'date' || type === 'timestamp';
@@ -81,6 +125,10 @@ function specFor({ type: name, required, isWhole }: TargetColumn, order: Pick<Co
     type: type === 'decimal' && isWhole ? 'integer' : type,
     ...(!required && { optional: true }),
     ...((isDate || (type === 'decimal' && bare !== 'money')) && { nonFinite: true }),
-    ...(isDate && order),
   };
+}
+
+function remedy(written: string): string {
+  const flag = (option: string, value: string) => advise({ door: 'import' }, option, value);
+  return `Say where it goes with ${flag('map', `${written}=COLUMN`)}, or use ${flag('leaveOut', written)}.`;
 }

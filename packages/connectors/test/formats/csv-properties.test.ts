@@ -1,6 +1,8 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { QuoteJudge } from '../../src/formats/csv/quotes.ts';
+import { rowSorter } from '../../src/formats/csv/row-kinds.ts';
 import { RowReader } from '../../src/formats/csv/rows.ts';
 import { CsvScanner } from '../../src/formats/csv/scanner.ts';
 import { csv } from '../../src/formats/index.ts';
@@ -9,57 +11,82 @@ import { textOf } from '../../src/formats/input/text.ts';
 import { refuser } from '../../src/formats/problems.ts';
 import { read, rejects, values } from './read.ts';
 
-const csvParseOptions = ({ delimiter, spaced }) => ({
-  delimiter: spaced ? [`${delimiter} `, delimiter] : delimiter,
-  record_delimiter: ['\r\n', '\n', '\r'],
-  relax_quotes: true,
-  relax_column_count: true,
-});
-
 const seed = 5;
 const textFrom = (units, maxLength) => fc.string({ unit: fc.constantFrom(...units), maxLength, size: 'max' });
 const isBlankRow = (row) => [...row.join('')].every((character) => character <= ' ');
 const limits = fc.record({ bytes: fc.integer({ min: 1, max: 60 }), records: fc.integer({ min: 1, max: 6 }) });
 
-test('the scanner and the row reader agree with csv-parse on any text, however it is cut', async () => {
+const rowsOf = (reader) => {
+  const rows = [];
+  while (reader.nextRecord()) rows.push({ cells: [...reader.cells], line: reader.line });
+  return rows;
+};
+const numRuns = Number(process.env.PROPERTY_RUNS ?? 3000);
+
+test('the row reader agrees with csv-parse on any text, apart from spaces beside a quote and byte order marks', () => {
   const anyText = textFrom([...'aab,,;""\n\r \t\0é🍵\uFEFF', '\r\n', '","', ', "'], 40);
   const dialects = fc.constantFrom({ delimiter: ',' }, { delimiter: '\t' }, { delimiter: ',', spaced: true });
-  const property = fc.asyncProperty(
-    anyText,
-    dialects,
-    limits,
-    fc.integer({ min: 1, max: 9 }),
-    async (text, dialect, limit, size) => {
-      const bytes = Buffer.from(text);
-      const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, n) =>
-        bytes.subarray(n * size, (n + 1) * size),
+  const property = fc.property(anyText, dialects, (text, dialect) => {
+    const { delimiter, spaced } = dialect;
+    let parsed = [];
+    try {
+      parsed = parse(text, {
+        delimiter: spaced ? [`${delimiter} `, delimiter] : delimiter,
+        record_delimiter: ['\r\n', '\n', '\r'],
+        relax_quotes: true,
+        relax_column_count: true,
+      });
+    } catch {
+      return;
+    }
+    const expected = parsed.filter((cells) => !isBlankRow(cells));
+    for (const rules of / "|" |\uFEFF/.test(text) ? [undefined] : [undefined, 2]) {
+      expect(rowsOf(new RowReader(text, { ...dialect, rules })).map(({ cells }) => cells)).toEqual(expected);
+    }
+  });
+  fc.assert(property, { seed, numRuns });
+});
+
+test('the scanner finds the rows that the row reader finds, in any text and dialect, however it is cut', async () => {
+  const anyText = textFrom([...`aab,,||""'\n\n\r  \\#\0§🍵\uFEFF`, '\r\n', '","', ', "', '" ,'], 40);
+  const dialects = fc.record(
+    {
+      rules: fc.constant(2),
+      delimiter: fc.constantFrom(',', ',', '||', '§', ' ', ' | ', ', '),
+      quote: fc.constantFrom('"', "'", false),
+      escape: fc.constantFrom('\\', '"'),
+      comment: fc.constantFrom('#', '# '),
+    },
+    { requiredKeys: ['rules', 'delimiter'] },
+  );
+  const sizes = fc.integer({ min: 1, max: 9 });
+  const property = fc.asyncProperty(anyText, dialects, limits, sizes, async (text, dialect, limit, size) => {
+    const bytes = Buffer.from(text);
+    async function scan(chunkSize) {
+      const chunks = Array.from({ length: Math.ceil(bytes.length / chunkSize) }, (_, n) =>
+        bytes.subarray(n * chunkSize, (n + 1) * chunkSize),
       );
+      const refuse = refuser(undefined);
+      const sort = rowSorter(dialect, { firstLine: 1 }, () => {}, refuse);
+      const scanner = new CsvScanner(dialect, sort, new QuoteJudge(dialect, { names: ['a', 'b'] }, 1, refuse), refuse);
       const rows = [];
       try {
-        for await (const slice of cutSlices(chunks, new CsvScanner(dialect, 1, refuser(undefined)), limit)) {
-          const reader = new RowReader(textOf(slice.bytes), dialect, slice.line);
-          const before = rows.length;
-          while (reader.nextRecord()) rows.push({ cells: [...reader.cells], line: reader.line });
-          expect(rows.length - before).toBe(slice.count);
+        for await (const slice of cutSlices(chunks, scanner, limit)) {
+          const found = rowsOf(new RowReader(textOf(slice.bytes), dialect, slice.line));
+          expect(found).toHaveLength(slice.count);
           expect(slice.count).toBeLessThanOrEqual(limit.records);
+          rows.push(...found);
         }
       } catch (error) {
         if (error.name !== 'UserError') throw error;
-        // csv-parse alone takes a NUL after a quote for the end of the input.
-        if (!text.includes('"\0'))
-          expect(() => parse(text, { ...csvParseOptions(dialect), relax_quotes: false })).toThrow();
-        return;
+        return error.message;
       }
-      let start = 0;
-      const expected = parse(text, { ...csvParseOptions(dialect), info: true }).map(({ record, info }) => {
-        const line = bytes.toString('utf8', 0, start).split(/\r\n|\r|\n/).length;
-        start = info.bytes;
-        return { cells: record, line };
-      });
-      expect(rows).toEqual(expected.filter(({ cells }) => !isBlankRow(cells)));
-    },
-  );
-  await fc.assert(property, { seed, numRuns: Number(process.env.PROPERTY_RUNS ?? 3000) });
+      expect(rows).toEqual(rowsOf(new RowReader(text, dialect)));
+      return rows;
+    }
+    expect(await scan(size)).toEqual(await scan(1000));
+  });
+  await fc.assert(property, { seed, numRuns });
 });
 
 const cell = textFrom([...`ab1,;|\t"\n\r '=-+@é茶🍵`], 5);
@@ -84,12 +111,20 @@ const dialects = fc.record({
 
 function write({ names, rows }, { delimiter, lineEnds, quoteAll, trailing, sepLine, title, encoding }) {
   const field = (value) =>
-    quoteAll || /^"|[\r\n]/.test(value) || value.includes(delimiter) ? `"${value.replaceAll('"', '""')}"` : value;
+    quoteAll || /^ *"|[\r\n]/.test(value) || value.includes(delimiter) ? `"${value.replaceAll('"', '""')}"` : value;
   const lines = [names, ...rows].map(
     (row, n) => row.map(field).join(delimiter) + (trailing ? delimiter : '') + lineEnds[n % lineEnds.length],
   );
   const text = (sepLine ? `sep=${delimiter}\n` : '') + (title ? 'Monthly report\n\n' : '') + lines.join('');
   return encoding === 'utf8' ? Buffer.from(text) : Buffer.from(`\uFEFF${text}`, encoding.split(' ')[0]);
+}
+
+/** A field of several lines that could each be a row is read only when the quote is stated. */
+async function readStating(content, options) {
+  return read(csv(), content, options).catch((error) => {
+    expect(error.message).toContain('could also be a row of its own');
+    return read(csv({ quote: '"' }), content, options);
+  });
 }
 
 const asObjects = ({ names, rows }) => rows.map((row) => Object.fromEntries(names.map((name, at) => [name, row[at]])));
@@ -101,7 +136,8 @@ test('any table, in any dialect and cut at any size, reads back equal', async ()
     limits,
     fc.integer({ min: 1, max: 300 }),
     async (table, dialect, limit, chunk) => {
-      expect(await values(csv(), write(table, dialect), { limits: limit, chunk })).toEqual(asObjects(table));
+      const records = await readStating(write(table, dialect), { limits: limit, chunk });
+      expect(records.map(({ payload, fault }) => fault ?? payload)).toEqual(asObjects(table));
     },
   );
   await fc.assert(property, { seed, numRuns: Number(process.env.PROPERTY_RUNS ?? 1000) });
@@ -109,7 +145,7 @@ test('any table, in any dialect and cut at any size, reads back equal', async ()
 
 test('any table written as failed records reads back equal', async () => {
   const property = fc.asyncProperty(tables, dialects, async (table, dialect) => {
-    expect(await values(csv(), await rejects(await read(csv(), write(table, dialect))))).toEqual(asObjects(table));
+    expect(await values(csv(), await rejects(await readStating(write(table, dialect))))).toEqual(asObjects(table));
   });
   await fc.assert(property, { seed, numRuns: Number(process.env.PROPERTY_RUNS ?? 300) });
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { csv, integer, text } from '../../src/formats/index.ts';
-import { load, read, values } from './read.ts';
+import { load, passedOver, read, values } from './read.ts';
 
 const PEOPLE = [
   { id: '1', name: 'Ann', city: 'Oslo' },
@@ -87,11 +87,7 @@ test.each([
   ['one value of a single column has commas', 'name\nAnn\nBo\na,b,c,d\n', 3],
 ])('the header is not taken for a title when %s', async (_, content, count) => {
   expect(await read(csv(), content)).toHaveLength(count);
-  expect((await load(csv(), content)).logged).toEqual([]);
-});
-
-test('title rows that are passed over are logged', async () => {
-  expect((await load(csv(), `People\n\nAll of them\n${TABLE}`)).logged).toEqual([{ lines: [1, 3] }]);
+  expect(await passedOver(csv(), content)).toEqual([]);
 });
 
 test('a title above a header of figures asks for skipRows', async () => {

@@ -58,6 +58,13 @@ export async function values(source, content, options) {
   return (await read(source, content, options)).map(({ payload, fault }) => fault?.message ?? payload);
 }
 
+/** The rows that a load passes over, each as its line and reason. */
+export async function passedOver(source, content, options) {
+  const loading = await load(source, content, options);
+  await decodeAll(loading);
+  return loading.layout.passedOver.lines.map(({ line, reason }) => `${line} ${reason}`);
+}
+
 export async function rejects(records) {
   return Buffer.concat(await failuresCsv(records).toArray()).toString();
 }

@@ -7,10 +7,16 @@ import type { Reading } from './readings.ts';
  * Failed records are too few to show how their file was read, and may even show the opposite. So what was inferred is
  * noted beside the error, in the rows that depend on it.
  */
-export function readingNoter({ format, columns = [] }: TableLayout): (cells: readonly string[]) => string {
+export function readingNoter({
+  format,
+  columns = [],
+  submitted = {},
+}: TableLayout): (cells: readonly string[]) => string {
   const checks = columns.flatMap((column) => {
     const question = QUESTIONS.find(({ types }) => types.includes(column.type));
-    if (!question || (column[question.key] && !column.inferred)) return [];
+    // The job's own options will be there when the file comes back, but those of the submission may not.
+    const wasSubmitted = (question === MARK ? submitted.decimalMark : submitted.dateOrder) !== undefined;
+    if (!question || (column[question.key] && !column.inferred && !wasSubmitted)) return [];
     // A workbook's numbers are written with a point, unless its text has shown a comma.
     const answer = column[question.key] ?? (format === 'xlsx' && question === MARK ? '.' : undefined);
     if (!answer) return [];

@@ -12,7 +12,9 @@ export interface CsvLayout extends TableLayout, Dialect {
 /** A record's raw form is its row's text. */
 export function csvDecoder(layout: CsvLayout): Decoder {
   const table = tableReader(layout);
-  const dialect: Dialect = { delimiter: layout.delimiter, spaced: layout.spaced };
+  // Every dialect has the same fields, which keeps the row reader's code specialised.
+  const { rules, delimiter, spaced, quote, comment } = layout;
+  const dialect: Dialect = { rules, delimiter, spaced, quote, escape: layout.escape, comment };
   return {
     decode({ bytes, count, line }) {
       const text = textOf(bytes);

@@ -1,47 +1,21 @@
 import { quote } from '@rowmill/core';
-import type { Refuse } from '../problems.ts';
-import { countMatches, findHeader, HEADER_SEARCH_ROWS, type SampleRow } from '../table/header.ts';
-import { extent, isBlankRow } from '../table/layout.ts';
+import { advise, type Refuse } from '../problems.ts';
+import type { DialectOptions } from '../reading.ts';
+import { findHeader, HEADER_SEARCH_ROWS } from '../table/header.ts';
+import { extent } from '../table/layout.ts';
 import { findRejectColumns } from '../table/rejects.ts';
-import { SAMPLE_CELLS, type TableOptions } from '../table/settle.ts';
-import { type Dialect, RowReader } from './rows.ts';
+import type { TableOptions } from '../table/settle.ts';
+import { SEP_LINE } from './row-kinds.ts';
+import { type Dialect, marksOf, splitRow } from './rows.ts';
+import { type CsvRow, type Head, sampleRows } from './sample.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
-const SEP_LINE = /^"?sep=([^"\r\n\u0080-\uffff])"?[,;\t| ]*(?:\r|\n|$)/i;
 const SNIFF_ROWS = 2 * HEADER_SEARCH_ROWS;
 const SNIFF_CHARACTERS = 256 * 1024;
+/** What other separators are made of. */
+const SEPARATOR_RUN = /(?:[~^|*#@!:;,=&+<>§¦¬\t]|[^\P{Cc}\s\0])+/gu;
 
-/** The start of a file. Unless it is `whole`, its last row may be cut off. */
-export interface Head {
-  text: string;
-  whole: boolean;
-}
-
-export interface CsvRow extends SampleRow {
-  /** It has text after a closing quote, as rows do when they are split at the wrong character. */
-  odd: boolean;
-}
-
-/** Up to `count` rows that are not blank, after a `sep=` line and `skip` rows of any kind. */
-export function sampleRows(head: Head, dialect: Dialect, skip: number, count: number, characters = Infinity): CsvRow[] {
-  const reader = new RowReader(head.text, dialect);
-  if (SEP_LINE.test(head.text)) reader.nextRow();
-  for (let left = skip; left > 0 && reader.nextRow(); left--);
-
-  const rows: CsvRow[] = [];
-  let afterBlank = false;
-  let cells = 0;
-  for (let { oddFields } = reader; rows.length < count && reader.nextRow(); oddFields = reader.oddFields) {
-    if (!head.whole && reader.end === head.text.length) break;
-    const blank = isBlankRow(reader.cells);
-    if (!blank)
-      rows.push({ cells: [...reader.cells], line: reader.line, afterBlank, odd: reader.oddFields > oddFields });
-    afterBlank = blank;
-    cells += blank ? 0 : reader.cells.length;
-    if (cells > SAMPLE_CELLS || (reader.end > characters && rows.length > 2)) break;
-  }
-  return rows;
-}
+type Options = TableOptions & DialectOptions;
 
 /** How the head of the file looks when it is split at one delimiter. */
 interface Trial {
@@ -54,51 +28,90 @@ interface Trial {
   /** How many rows have the header's width. */
   fitting: number;
   below: CsvRow[];
+  doubtful?: boolean;
+  /** Some row has a quote that does not end its field. */
+  odd: boolean;
 }
 
 /** The dialect of a file of failed records, whatever the job says of its usual input. */
 export function rejectsDialect(head: Head): Dialect | undefined {
-  const beside = /([^\w"\r\n\u0080-\uffff])"?_rowmill_|_rowmill_\w+"?([^\w"\r\n\u0080-\uffff])?/i.exec(head.text);
+  const beside = /([^\w"\r\n])"?_rowmill_|_rowmill_\w+"?([^\w"\r\n])?/i.exec(head.text);
   if (!beside) return undefined;
-  const delimiter = [...DELIMITERS, beside[1] ?? beside[2] ?? ','].find((delimiter) =>
-    findRejectColumns(sampleRows(head, { delimiter }, 0, 1)[0]?.cells ?? []),
-  );
-  return delimiter === undefined ? undefined : { delimiter };
+  return [...DELIMITERS, beside[1] ?? beside[2] ?? ',']
+    .map((delimiter): Dialect => ({ rules: 2, delimiter }))
+    .find((dialect) => findRejectColumns(sampleRows(head, dialect, {}, 1)[0]?.cells ?? []));
 }
 
-export function findDialect(head: Head, declared: string | undefined, options: TableOptions, refuse: Refuse): Dialect {
-  const given = SEP_LINE.exec(head.text)?.[1] ?? declared;
-  const trials = (given ? [given] : DELIMITERS).flatMap((delimiter) => tryDelimiter(head, delimiter, options) ?? []);
-  if (given) return trials[0]?.dialect ?? { delimiter: given };
+export function findDialect(head: Head, options: Options, refuse: Refuse): Dialect {
+  const given = SEP_LINE.exec(head.text)?.[1] ?? options.delimiter;
+  if (given) {
+    if (!isFree(given, options))
+      throw refuse(`the delimiter ${quote(given)} holds the quote or the escape. Change one of them.`);
+    return tryDelimiter(head, given, options)?.dialect ?? stated(options, given);
+  }
 
+  const trials = DELIMITERS.flatMap((delimiter) => tryDelimiter(head, delimiter, options) ?? []);
   const [best, second] = trials
     .filter((trial) => trial.width > 1 || trial.matches > 0)
     .sort((a, b) => b.matches - a.matches || b.fitting - a.fitting || b.width - a.width);
-  if (!best) return oneColumn(trials, refuse);
+  const chosen = best ?? trials[0];
+  const other = chosen && findOtherSeparator(head, chosen, options);
+  // Split at one pipe, these rows would have the same values, with empty columns between them.
+  if (other && /^\|+$/.test(other.dialect.delimiter)) return other.dialect;
+  if (other) throw eitherError(other, chosen, refuse);
+  if (!best) refuseTitle(trials, refuse);
 
-  const level = second && second.width > 1 && second.matches === best.matches && second.fitting === best.fitting;
-  if (level && (second.width === best.width || second.top.line < best.top.line)) {
-    const [one, other] = [best, second].map((trial) => quote(trial.dialect.delimiter));
-    throw refuse(`both ${one} and ${other} could be the separator. Say which with ${remedy(best)}.`, best.top.line);
-  }
-  return best.dialect;
+  const level =
+    best && second && second.width > 1 && second.matches === best.matches && second.fitting === best.fitting;
+  if (level && (second.width === best.width || second.top.line < best.top.line))
+    throw eitherError(best, second, refuse);
+  if (chosen && options.quote === undefined) refuseApostrophes(chosen, refuse);
+  return chosen?.dialect ?? stated(options, ',');
 }
 
-function remedy({ dialect: { delimiter } }: Trial): string {
-  return `csv({ delimiter: ${quote(delimiter)} }) or a first line "sep=${delimiter}"`;
+function stated(options: Options, delimiter: string): Dialect {
+  return { rules: 2, delimiter, quote: options.quote, escape: options.escape, comment: options.comment };
 }
 
-function tryDelimiter(head: Head, delimiter: string, options: TableOptions): Trial | undefined {
-  const plain = tryDialect(head, { delimiter }, options);
-  if (!plain || plain.width < 2) return plain;
-  const isSpaced = ({ cells }: CsvRow) => cells.slice(1, extent(cells)).every((cell) => cell.startsWith(' '));
+function isFree(delimiter: string, options: Options): boolean {
+  return !Object.values(marksOf(stated(options, delimiter))).some((mark) => mark && delimiter.includes(mark));
+}
+
+function eitherError(one: Trial, other: Trial, refuse: Refuse): Error {
+  const { delimiter } = one.dialect;
+  const inFile =
+    SEP_LINE.test(`sep=${delimiter}`) && delimiter.length === 1 ? `, or a first line "sep=${delimiter}"` : '';
+  return refuse(
+    `both ${quote(delimiter)} and ${quote(other.dialect.delimiter)} could be the separator. ` +
+      `Say which with ${advise(refuse, 'delimiter', delimiter)}${inFile}.`,
+    one.top.line,
+  );
+}
+
+function tryDelimiter(head: Head, delimiter: string, options: Options): Trial | undefined {
+  if (!isFree(delimiter, options)) return undefined;
+  const dialect = stated(options, delimiter);
+  const quoted = tryDialect(head, dialect, options);
+  // A stray quote can hide the table. The scanner will refuse it, once it has the right delimiter.
+  const literal = quoted?.odd && tryDialect(head, { ...dialect, quote: false }, options);
+  const plain =
+    literal && literal.width > quoted.width && !literal.top.text.includes(marksOf(dialect).quote)
+      ? { ...literal, dialect }
+      : quoted;
+  if (!plain || plain.width < 2 || delimiter.includes(' ')) return plain;
+  // With quotes taken for text, a quoted field keeps the space before it.
+  const isSpaced = ({ text }: CsvRow) => {
+    const cells = splitRow(text, { ...dialect, quote: false });
+    return cells.slice(1, extent(cells)).every((cell) => cell.startsWith(' '));
+  };
   const spaced = options.header === undefined ? isSpaced(plain.top) : [plain.top, ...plain.below].every(isSpaced);
-  return spaced && delimiter !== ' ' ? tryDialect(head, { delimiter, spaced: true }, options) : plain;
+  return spaced ? tryDialect(head, { ...dialect, spaced: true }, options) : plain;
 }
 
-function tryDialect(head: Head, dialect: Dialect, options: TableOptions): Trial | undefined {
-  const rows = sampleRows(head, dialect, options.skipRows ?? 0, SNIFF_ROWS, SNIFF_CHARACTERS);
-  const [top, ...below] = rows.slice(options.header === undefined ? findHeader(rows, options) : 0);
+function tryDialect(head: Head, dialect: Dialect, options: Options): Trial | undefined {
+  const rows = sampleRows(head, dialect, options, SNIFF_ROWS, SNIFF_CHARACTERS);
+  const { at, doubtful } = findHeader(rows, options);
+  const [top, ...below] = rows.slice(at);
   if (!top) return undefined;
   const width = options.header
     ? options.header.length
@@ -106,22 +119,64 @@ function tryDialect(head: Head, dialect: Dialect, options: TableOptions): Trial 
       ? top.cells.length
       : extent(top.cells);
   const fits = ({ cells, odd }: CsvRow) => !odd && cells.length >= width && extent(cells) <= width;
-  const matches = options.header === undefined ? countMatches(top.cells, options) : 0;
+  const matches = options.header === undefined ? (options.wanted?.count(top.cells) ?? 0) : 0;
   const fitting = [top, ...below].filter(fits).length;
   // A trailing separator is a sign of the delimiter even where there is one column.
-  return { dialect, top, width: Math.max(width, Math.min(top.cells.length, 2)), matches, fitting, below };
+  return {
+    dialect,
+    top,
+    width: Math.max(width, Math.min(top.cells.length, 2)),
+    matches,
+    fitting,
+    below,
+    doubtful,
+    odd: rows.some((row) => row.odd),
+  };
+}
+
+/** A separator such as `~|~`, which holds the chosen one, or such as `::`, which splits a header that the chosen one does not. */
+function findOtherSeparator(head: Head, chosen: Trial, options: Options): Trial | undefined {
+  const { delimiter } = chosen.dialect;
+  const texts = [chosen.top.text, ...(chosen.width > 1 && chosen.top.row === 1 ? [] : [head.text])];
+  const runs = new Set(texts.flatMap((text) => text.slice(0, 1000).match(SEPARATOR_RUN) ?? []));
+  // Spreadsheets write an empty column as two of their separators.
+  const unusual = [...runs].filter((run) => !/^(?:,+|;+|\t+|\|)$/.test(run));
+
+  function explains({ dialect: { delimiter: run }, top, fitting, matches, doubtful, odd }: Trial): boolean {
+    const holdsChosen = chosen.width > 1 && run.includes(delimiter);
+    // One colon or @ in each row is usual in a single column, and one name may start with #.
+    const isWeak = holdsChosen ? run.length === 2 && run !== '||' : /^[*#@!:=&+<>]$/.test(run);
+    if (extent(top.cells) < (isWeak ? 3 : 2) || matches < chosen.matches) return false;
+    if (isWeak && (fitting < 2 || doubtful || options.header !== undefined)) return false;
+    if (holdsChosen) return !top.cells.some((cell) => cell.includes(delimiter));
+    return (chosen.width < 2 || top.line < chosen.top.line) && (fitting > 1 || odd);
+  }
+  return unusual
+    .slice(0, 8)
+    .flatMap((run) => tryDelimiter(head, run, options) ?? [])
+    .find(explains);
 }
 
 /** No delimiter splits the first row. That is a table of one column, unless it is a title above a wider one. */
-function oneColumn(trials: Trial[], refuse: Refuse): Dialect {
-  for (const trial of trials) {
-    const [first, ...others] = trial.below.map((row) => row.cells.length);
+function refuseTitle(trials: Trial[], refuse: Refuse): void {
+  for (const { dialect, top, below } of trials) {
+    const [first, ...others] = below.map((row) => row.cells.length);
     if (first === undefined || first < 2 || others.length === 0 || others.some((width) => width !== first)) continue;
     throw refuse(
-      `this row has one field, but those below have ${first}, separated by ${quote(trial.dialect.delimiter)}. If it ` +
-        'is a title, pass over it with skipRows. If the file has one column, set delimiter to a character that it lacks.',
-      trial.top.line,
+      `this row has one field, but those below have ${first}, separated by ${quote(dialect.delimiter)}. If it is a ` +
+        `title, pass over it with ${advise(refuse, 'skipRows', top.row)}. If the file has one column, name a ` +
+        `separator that it lacks, such as ${advise(refuse, 'delimiter', dialect.delimiter === '|' ? ',' : '|')}.`,
+      top.line,
     );
   }
-  return { delimiter: ',' };
+}
+
+function refuseApostrophes({ top }: Trial, refuse: Refuse): void {
+  const cells = top.cells.slice(0, extent(top.cells));
+  if (cells.length < 2 || !cells.every((cell) => /^\s*'.*'\s*$/.test(cell))) return;
+  throw refuse(
+    `every field is in apostrophes. If they are the file's quotes, say so with ${advise(refuse, 'quote', "'")}. ` +
+      `If they are text, use ${advise(refuse, 'quote', '"')}.`,
+    top.line,
+  );
 }

@@ -1,5 +1,6 @@
 import type { Slice } from '@rowmill/core';
 import { textOf } from '../input/text.ts';
+import type { Pass } from '../table/passed-over.ts';
 import { type Dialect, RowReader } from './rows.ts';
 
 /** Leaves out the last `rows` rows, counted upwards from the last one that is not blank. */
@@ -7,6 +8,7 @@ export async function* withoutFooter(
   slices: AsyncIterable<Slice>,
   dialect: Dialect,
   rows: number,
+  pass: Pass,
 ): AsyncGenerator<Slice> {
   const held: Slice[] = [];
   let count = 0;
@@ -23,9 +25,9 @@ export async function* withoutFooter(
   let innerLines = 0;
   const tail = held.map((slice) => {
     const text = textOf(slice.bytes);
-    const records: { row: number; end: number }[] = [];
+    const records: { row: number; line: number; start: number; end: number }[] = [];
     for (const reader = new RowReader(text, dialect, slice.line); reader.nextRecord(); ) {
-      records.push({ row: reader.line - innerLines, end: reader.end });
+      records.push({ row: reader.line - innerLines, line: reader.line, start: reader.start, end: reader.end });
       innerLines += reader.nextLine - reader.line - 1;
     }
     return { slice, text, records };
@@ -33,6 +35,7 @@ export async function* withoutFooter(
   const lastKept = (tail.at(-1)?.records.at(-1)?.row ?? 0) - rows;
   for (const { slice, text, records } of tail) {
     const kept = records.filter(({ row }) => row <= lastKept);
+    for (const { line, start, end } of records.slice(kept.length)) pass('skipFooterRows', line, text.slice(start, end));
     if (kept.length > 0) yield { ...slice, bytes: Buffer.from(text.slice(0, kept.at(-1)?.end)), count: kept.length };
   }
 }

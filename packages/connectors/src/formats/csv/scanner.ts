@@ -1,19 +1,25 @@
-import { CR, LF, nextByte, QUOTE, type Scanner, SPACE } from '../input/cut.ts';
+import { CR, LF, nextByte, type Scanner, SPACE } from '../input/cut.ts';
+import { countLineEnds } from '../input/text.ts';
 import { RECORD_TOO_LARGE } from '../limits.ts';
 import type { Refuse } from '../problems.ts';
-import { isBlankRow } from '../table/layout.ts';
-import { type Dialect, splitRow } from './rows.ts';
+import type { QuoteJudge } from './quotes.ts';
+import type { RowSorter } from './row-kinds.ts';
+import { codeOf, type Dialect, marksOf } from './rows.ts';
 
-const QUOTE_REMEDY = 'Close it, or write a quote that is part of the text as two ("") inside a quoted field.';
-
-/** Finds the ends of CSV rows. Rows that start before `firstLine`, and blank ones, are not records. */
+/** Finds the ends of CSV rows, as `RowReader` will. `sort` says which are records, and `quotes` refuses doubtful ones. */
 export class CsvScanner implements Scanner {
   line = 1;
   isRecord = false;
+  endsSlice = false;
 
-  private readonly dialect: Dialect;
-  private readonly delimiter: number;
-  private readonly firstLine: number;
+  private readonly delimiter: Buffer;
+  /** The delimiter's byte, if that byte alone is always a delimiter outside quotes. Otherwise -1. */
+  private readonly plainDelimiter: number;
+  private readonly quote: number;
+  private readonly escaper: number;
+  private readonly comment: Buffer | undefined;
+  private readonly sort: RowSorter;
+  private readonly quotes: QuoteJudge;
   private readonly refuse: Refuse;
   private bytes: Buffer = Buffer.alloc(0);
   private last = false;
@@ -21,41 +27,57 @@ export class CsvScanner implements Scanner {
   private nextLf = -1;
   private nextCr = -1;
   private nextQuote = -1;
-  /** Line ends inside the quoted fields of the row being scanned. */
-  private innerLines = 0;
+  /** The row being scanned has a line end between quotes. */
+  private runsOn = false;
 
-  constructor(dialect: Dialect, firstLine: number, refuse: Refuse) {
-    this.dialect = dialect;
-    this.delimiter = dialect.delimiter.charCodeAt(0);
-    this.firstLine = firstLine;
+  constructor(dialect: Dialect, sort: RowSorter, quotes: QuoteJudge, refuse: Refuse) {
+    const { quote, escaper } = marksOf(dialect);
+    this.delimiter = Buffer.from(dialect.delimiter);
+    this.plainDelimiter = this.delimiter.length === 1 && !escaper ? codeOf(dialect.delimiter) : -1;
+    this.quote = codeOf(quote);
+    this.escaper = codeOf(escaper);
+    this.comment = dialect.comment ? Buffer.from(dialect.comment) : undefined;
+    this.sort = sort;
+    this.quotes = quotes;
     this.refuse = refuse;
   }
 
   open(bytes: Buffer, last: boolean): void {
     this.bytes = bytes;
     this.last = last;
-    this.nextLf = this.nextCr = this.nextQuote = -1;
+    this.nextLf = this.nextCr = -1;
+    this.nextQuote = this.quote < 0 ? bytes.length : -1;
   }
 
-  next(start: number): number {
-    const { bytes } = this;
-    this.innerLines = 0;
-    let end = this.lineEnd(start);
-    if (this.nextQuote < start) this.nextQuote = nextByte(bytes, QUOTE, start);
-    if (this.nextQuote < end) end = this.endPastQuotes(start, end);
+  next(from: number): number {
+    const { bytes, line } = this;
+    let start = from;
+    while (bytes[start] === 0xef && bytes[start + 1] === 0xbb && bytes[start + 2] === 0xbf) start += 3;
+    this.runsOn = false;
+    const firstEnd = this.lineEnd(start);
+    const isComment = this.comment !== undefined && this.holds(this.comment, start);
+    let end = isComment ? firstEnd : this.rowEnd(firstEnd);
+    if (this.nextQuote < start) this.nextQuote = nextByte(bytes, this.quote, start);
+    const hasQuotes = !isComment && this.nextQuote < end;
+    if (hasQuotes) end = this.endPastQuotes(start, end);
     // A CR at the very end may be half of a CRLF.
     if (end < 0 || (!this.last && end >= bytes.length - 1)) return -1;
 
-    this.isRecord = this.line >= this.firstLine && !this.isBlank(start, end);
-    this.line += this.innerLines + 1;
-    return Math.min(end + (bytes[end] === CR && bytes[end + 1] === LF ? 2 : 1), bytes.length);
+    if (hasQuotes) this.quotes.endRow(bytes, start, end, line, this.runsOn);
+    const kind = this.sort(bytes, start, end, line, isComment, start > from);
+    this.isRecord = kind === 'record';
+    this.endsSlice = kind === 'passed';
+    this.line += end > firstEnd ? countLineEnds(bytes.toString('latin1', start, end)) + 1 : 1;
+    return Math.min(this.pastLineEnd(end), bytes.length);
   }
 
   tooLarge(line: number): Error {
-    return this.refuse(
-      `${RECORD_TOO_LARGE}${this.innerLines > 0 ? ' Look there for a quote that is not closed.' : ''}`,
-      line,
-    );
+    return this.refuse(`${RECORD_TOO_LARGE}${this.runsOn ? ' Look there for a quote that is not closed.' : ''}`, line);
+  }
+
+  private holds(part: Buffer, at: number): boolean {
+    for (let n = 0; n < part.length; n++) if (this.bytes[at + n] !== part[n]) return false;
+    return true;
   }
 
   private lineEnd(from: number): number {
@@ -66,59 +88,74 @@ export class CsvScanner implements Scanner {
     return Math.min(this.nextLf, this.nextCr);
   }
 
-  private endPastQuotes(start: number, lineEnd: number): number {
-    const { bytes, delimiter } = this;
-    let end = lineEnd;
-    while (this.nextQuote < end) {
-      let at = this.nextQuote;
-      const before = this.dialect.spaced && at > start + 1 && bytes[at - 1] === SPACE ? at - 2 : at - 1;
-      if (at === start || bytes[before] === delimiter) {
-        at = this.closingQuote(at);
-        if (at < 0) return -1;
-        if (at > end) end = this.lineEnd(at);
-      }
+  /** The first line end from this one on that is not escaped. */
+  private rowEnd(lineEnd: number): number {
+    const { bytes, escaper } = this;
+    for (let end = lineEnd; ; end = this.lineEnd(this.pastLineEnd(end))) {
+      let first = end;
+      while (escaper >= 0 && bytes[first - 1] === escaper) first--;
+      if ((end - first) % 2 === 0 || end >= bytes.length) return end;
+    }
+  }
+
+  private pastLineEnd(end: number): number {
+    return end + (this.bytes[end] === CR && this.bytes[end + 1] === LF ? 2 : 1);
+  }
+
+  private endPastQuotes(start: number, firstEnd: number): number {
+    const { bytes, quote, quotes } = this;
+    quotes.startRow();
+    let end = firstEnd;
+    for (let from = start; this.nextQuote < end; ) {
+      const open = this.nextQuote;
+      let at = open;
+      if (open === start || bytes[open - 1] === this.plainDelimiter || this.opensField(open, from, from === start)) {
+        at = this.closingQuote(open);
+        const spansLines = at > end;
+        this.runsOn ||= spansLines;
+        const after = this.pastSpaces(at + 1);
+        if (!this.last && after + this.delimiter.length > bytes.length) return -1;
+        if (spansLines) end = at < bytes.length ? this.rowEnd(this.lineEnd(at)) : at;
+        const endsField = at < end && (after === end || this.holds(this.delimiter, after));
+        if (endsField) quotes.field(bytes, open, at, spansLines);
+        else quotes.oddField(bytes, start, open, at, this.line, spansLines);
+      } else quotes.bareQuote();
+      from = at + 1;
       // In a file that quotes every field, looking is quicker than searching.
-      this.nextQuote = bytes[at + 2] === QUOTE && bytes[at + 1] !== QUOTE ? at + 2 : nextByte(bytes, QUOTE, at + 1);
+      this.nextQuote = bytes[at + 2] === quote && bytes[from] !== quote ? at + 2 : nextByte(bytes, quote, from);
     }
     return end;
   }
 
-  private closingQuote(open: number): number {
-    const { bytes } = this;
-    const { length } = bytes;
-    let lines = 0;
-    let at = open + 1;
-    for (; at < length; at++) {
-      const byte = bytes[at] as number;
-      if (byte > QUOTE) continue;
-      if (byte === QUOTE) {
-        if (bytes[at + 1] !== QUOTE) break;
-        at++;
-      } else if (byte === LF || (byte === CR && bytes[at + 1] !== LF)) lines++;
+  /** Whether only spaces lie between the start of a field and this quote. `from` is outside quotes. */
+  private opensField(quote: number, from: number, startsField: boolean): boolean {
+    const { bytes, delimiter } = this;
+    let opens = startsField;
+    for (let at = from; at < quote; ) {
+      if (this.holds(delimiter, at)) [opens, at] = [true, at + delimiter.length];
+      else {
+        opens &&= bytes[at] === SPACE;
+        at += bytes[at] === this.escaper ? 2 : 1;
+      }
     }
-    const openLine = this.line + this.innerLines;
-    this.innerLines += lines;
-    if (at >= length) {
-      if (this.last) throw this.refuse(`a quote opens here and is never closed. ${QUOTE_REMEDY}`, openLine);
-      return -1;
-    }
-    // A stray quote runs on to the next quote in the file, and would swallow the rows between.
-    const after = bytes[at + 1] ?? LF;
-    if (lines > 0 && after !== this.delimiter && after !== LF && after !== CR) {
-      const problem = `a quote opens here and is not closed; the next is inside a field on line ${openLine + lines}.`;
-      throw this.refuse(`${problem} ${QUOTE_REMEDY}`, openLine);
-    }
-    return at;
+    return opens;
   }
 
-  private isBlank(start: number, end: number): boolean {
-    const { bytes, delimiter } = this;
-    let quoted = false;
-    for (let at = start; at < end; at++) {
-      const byte = bytes[at] as number;
-      if (byte === QUOTE) quoted = true;
-      else if (byte > SPACE && byte !== delimiter) return false;
+  /** The length, if there is none. */
+  private closingQuote(open: number): number {
+    const { bytes, quote, escaper } = this;
+    const { length } = bytes;
+    for (let at = open + 1; at < length; at++) {
+      const byte = bytes[at];
+      if (byte === quote && bytes[at + 1] !== quote) return at;
+      if (byte === quote || byte === escaper) at++;
     }
-    return !quoted || isBlankRow(splitRow(bytes.toString('utf8', start, end), this.dialect));
+    return length;
+  }
+
+  private pastSpaces(from: number): number {
+    let at = from;
+    while (this.bytes[at] === SPACE && !this.holds(this.delimiter, at)) at++;
+    return at;
   }
 }

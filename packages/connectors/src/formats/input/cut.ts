@@ -12,6 +12,8 @@ export interface Scanner {
   line: number;
   /** Whether the last stretch was a record, and not a blank row, a header or the like. */
   isRecord: boolean;
+  /** Whether the last stretch must stay out of every slice, because the decoder would take it for a record. */
+  endsSlice?: boolean;
   /** Goes on in these bytes. `last` says that the input ends with them. */
   open(bytes: Buffer, last: boolean): void;
   /** The end of the stretch that begins at `start`, or -1, with nothing changed, if that takes more input. */
@@ -48,7 +50,7 @@ export async function* cutSlices(
         if (count++ === 0) line = stretchLine;
         end = at;
       }
-      if (count > 0 && (count >= limits.records || at - start >= limits.bytes)) {
+      if (count > 0 && (scanner.endsSlice || count >= limits.records || at - start >= limits.bytes)) {
         slices.push({ bytes: bytes.subarray(start, end), count, line });
         count = 0;
       }

@@ -5,8 +5,19 @@ import { prepend, readBytes, startsWith } from './bytes.ts';
 
 export const ZIP_SIGNATURE = [0x50, 0x4b, 0x03, 0x04];
 export const OLD_OFFICE_SIGNATURE = [0xd0, 0xcf, 0x11, 0xe0];
-export const ENCODING_REMEDY =
-  "Name the file's encoding, such as windows-1252, with the encoding option, --encoding or the content type's charset.";
+
+export function encodingRemedy(input: SubmittedInput, likely = 'windows-1252'): string {
+  if (input.door === 'browser')
+    return 'Save the file again as UTF-8 (in a spreadsheet, as "CSV UTF-8"), and upload that.';
+  // A job's option is no advice for every format.
+  const ways = {
+    upload: `the query parameter encoding=${likely}`,
+    command: `--encoding ${likely}`,
+    import: `--encoding ${likely}`,
+  };
+  const way = input.door ? ways[input.door] : `the encoding option or --encoding, such as ${likely}`;
+  return `Name the file's encoding with ${way}, or save it as UTF-8.`;
+}
 
 const UTF8_BOM = [0xef, 0xbb, 0xbf];
 const BOMS: [string, number[]][] = [
@@ -27,7 +38,10 @@ export async function* readUtf8(input: SubmittedInput, declared?: string): Async
     const { value: head, done } = await chunks.next();
     if (done) return;
     if (startsWith(head, ZIP_SIGNATURE) || startsWith(head, OLD_OFFICE_SIGNATURE)) {
-      throw refuser(input)('this is a workbook or an archive, not text. Unpack it, or read a workbook with xlsx().');
+      const reader = input.door === 'import' ? 'name a workbook .xlsx' : 'let the job read a workbook with xlsx()';
+      throw refuser(input)(
+        `this is a workbook or an archive, not text. Unpack it, save it as CSV UTF-8, or ${reader}.`,
+      );
     }
     const encoding = BOMS.find(([, bom]) => startsWith(head, bom))?.[0] ?? input.encoding ?? declared ?? 'UTF-8';
     const convert = /^utf-?8$/i.test(encoding) ? utf8Checker() : await transcoder(input, encoding);
@@ -102,7 +116,7 @@ async function badBytes(input: SubmittedInput, encoding: string, offset: number)
       }
     }
   }
-  return refuser(input)(`these bytes are not ${encoding} text. ${ENCODING_REMEDY}`, line);
+  return refuser(input)(`these bytes are not ${encoding} text. ${encodingRemedy(input)}`, line);
 }
 
 /** The text of checked UTF-8. On Node 20, one accent makes `toString()` take four times as long as this. */

@@ -1,24 +1,39 @@
-import { looseName, suggestNearest } from '@rowmill/core';
+import { looseName, nameMatcher, suggestNearest } from '@rowmill/core';
 import type { Columns } from '../columns/declare.ts';
-import type { BoundColumn } from './layout.ts';
+import type { BoundColumn, Cells, Table } from './layout.ts';
 
 /** The columns that a source looks for in a file. */
 export interface Wanted {
   names: string[];
-  /** Finds them in a header. `refuse` makes the error for one that does not have what is needed. */
-  bind(header: readonly string[], refuse: (problem: string) => Error): BoundColumn[];
+  /** How many of them a row names. */
+  count(cells: Cells): number;
+  /** Finds them in a table. `refuse` makes the error for one that does not have what is needed. */
+  bind(table: Table, refuse: (problem: string) => Error): BoundColumn[];
+}
+
+/** Longer cells are no names, and costly to compare. */
+const LONGEST_NAME = 2000;
+
+export function nameCounter(names: readonly string[]): Wanted['count'] {
+  const match = nameMatcher(names);
+  return (cells) => new Set(cells.flatMap((cell) => (cell && cell.length <= LONGEST_NAME ? match(cell) : []))).size;
 }
 
 export function declaredColumns(columns: Columns): Wanted {
   const names = Object.keys(columns);
+  const claimants = nameMatcher(names);
   return {
     names,
-    bind(header, refuse) {
+    count: nameCounter(names),
+    bind({ names: header }, refuse) {
       const find = nameFinder(header, refuse);
+      // `Price %` does not stand in for a missing `Price` if it is declared itself.
+      const isOwn = (name: string, written: string) =>
+        looseName(name) === looseName(written) || claimants(written).every((at) => names[at] === name);
       return Object.entries(columns).map(([name, column]) => {
         const at = find(name);
-        if (at === undefined) throw refuse(`there is no column "${name}".${suggestOther(name, header, names)}`);
-        return { name, at, ...column };
+        if (at !== undefined && isOwn(name, header[at] as string)) return { name, at, ...column };
+        throw refuse(`there is no column "${name}".${suggestOther(name, header, names)}`);
       });
     },
   };
@@ -34,15 +49,11 @@ export function suggestOther(name: string, known: readonly string[], spokenFor: 
   );
 }
 
-/** Finds a name's place in `known`: as written, or else ignoring case, spaces and underscores. */
+/** Finds a name's place in `known`, if just one fits it best. */
 export function nameFinder(known: readonly string[], refuse: (problem: string) => Error) {
-  const places = new Map<string, number[]>();
-  known.forEach((name, at) => {
-    places.set(looseName(name), [...(places.get(looseName(name)) ?? []).slice(0, 1), at]);
-  });
+  const match = nameMatcher(known);
   return (name: string): number | undefined => {
-    if (known.includes(name)) return known.indexOf(name);
-    const [first, other] = places.get(looseName(name)) ?? [];
+    const [first, other] = match(name);
     if (other === undefined) return first;
     throw refuse(`"${name}" could be the column "${known[first ?? 0]}" or "${known[other]}". Spell it as one of them.`);
   };

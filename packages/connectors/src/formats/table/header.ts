@@ -1,83 +1,182 @@
 import { looseName } from '@rowmill/core';
-import { extent, isBlank } from './layout.ts';
+import { type Cells, extent, isBlank } from './layout.ts';
+import { couldBeName, isFigure } from './names.ts';
 import type { TableOptions } from './settle.ts';
 
 /** The header is among this many rows that are not blank. */
 export const HEADER_SEARCH_ROWS = 50;
 
+/** Details above a table that are as wide as it is are looked for in this many. */
+const FEW_ROWS = 6;
+
 /** One of the first rows of a table that is not blank. */
 export interface SampleRow {
   cells: string[];
   line: number;
+  /** Its number from 1, as `skipRows` counts. */
+  row: number;
   afterBlank: boolean;
 }
 
-/** Which of the rows is the header. Those above it are titles. */
-export function findHeader(rows: readonly SampleRow[], options: TableOptions): number {
-  if (options.skipRows !== undefined) return 0;
-  const candidates = rows.slice(0, HEADER_SEARCH_ROWS);
-  const byShape = Math.max(
-    candidates.findLastIndex((_, at) => at > 0 && followsTitles(rows, at)),
-    0,
-  );
-  const matches = candidates.map((row) => countMatches(row.cells, options));
+/** Which row is the header. Those above it are titles, unless it is `doubtful`: then they may be a table themselves. */
+export interface HeaderPlace {
+  at: number;
+  doubtful?: boolean;
+}
+
+/** A row that may be the header, with the rows around it. */
+interface Candidate extends SampleRow {
+  above: readonly SampleRow[];
+  /** The next rows that have its width. */
+  records: Cells[];
+  /** The next rows that have another. */
+  misfits: Cells[];
+  /** It follows a remark, or a blank row in a file that does not have one after every row. */
+  setOff: boolean;
+  /** Its columns in which most records have a figure. */
+  figureColumns: number[];
+}
+
+const filled = (cells: Cells) => cells.filter((cell) => !isBlank(cell));
+const allNames = (cells: Cells) => filled(cells).every(couldBeName);
+/** "Smith, John" is more likely one text than two names. */
+const isProse = (cells: Cells) => filled(cells.slice(1)).every((cell) => cell.startsWith(' '));
+const isRemark = (cells: Cells) => /^(?:#+|\/\/) /.test(cells[0] ?? '') && isProse(cells);
+/** No column is called "Sales by region" or "Sales 2030", as a rule. */
+const readsAsTitle = (cells: Cells) =>
+  isProse(cells.slice(cells.findIndex((cell) => !isBlank(cell)))) &&
+  (isRemark(cells) || /\s\S+\s+\S|\s\d/.test(filled(cells).join('').trim().slice(0, 200)));
+
+/** The first row is the header, unless the declared columns or the shape of the rows show that it is a title. */
+export function findHeader(rows: readonly SampleRow[], options: TableOptions): HeaderPlace {
+  if (options.skipRows !== undefined || options.header !== undefined) return { at: 0 };
+  const byShape = findByShape(rows);
+  const matches = rows.slice(0, HEADER_SEARCH_ROWS).map((row) => options.wanted?.count(row.cells) ?? 0);
   const most = Math.max(0, ...matches);
-  return most === 0 || matches[byShape] === most ? byShape : matches.indexOf(most);
+  if (most === 0 || (matches[byShape.at] === most && !byShape.doubtful)) return byShape;
+  const at = matches.indexOf(most);
+  const candidate = candidateAt(rows, at);
+  return { at, doubtful: followsOwnHeader(candidate) || followsRecords(candidate) };
 }
 
-/** How many of the wanted columns a row names. */
-export function countMatches(cells: readonly string[], { wanted }: TableOptions): number {
-  if (!wanted) return 0;
-  const present = new Set(cells.map(looseName));
-  return wanted.names.filter((name) => present.has(looseName(name))).length;
+function candidateAt(rows: readonly SampleRow[], at: number): Candidate {
+  const row = rows[at] as SampleRow;
+  const width = extent(row.cells);
+  const next = rows.slice(at + 1, at + 1 + HEADER_SEARCH_ROWS).map(({ cells }) => cells);
+  const fits = (cells: Cells) => cells.length >= width && extent(cells) <= width;
+  const records = next.filter(fits);
+  const hasFigures = (column: number) => {
+    const values = filled(records.map((cells) => cells[column] ?? '')).filter((cell) => cell !== row.cells[column]);
+    return values.filter(isFigure).length * 2 > values.length;
+  };
+  const isDoubleSpaced = at > 1 && rows.slice(1, at + 2).every(({ afterBlank }) => afterBlank);
+  return {
+    ...row,
+    above: rows.slice(0, at),
+    records,
+    misfits: next.filter((cells) => !fits(cells) && !isRemark(cells)),
+    setOff: (row.afterBlank && !isDoubleSpaced) || isRemark(rows[at - 1]?.cells ?? []),
+    figureColumns: row.cells.flatMap((_, column) => (hasFigures(column) ? [column] : [])),
+  };
 }
 
-const FIGURE = /^\s*[+-]?\d[\d\s.,:/-]*$/;
-const YEAR_OR_MONTH = /^\s*(?:19|20)\d\d(?:-\d\d)?\s*$/;
-
-const filled = (cells: readonly string[]) => cells.filter((cell) => !isBlank(cell)).length;
-const most = <T>(items: readonly T[], test: (item: T) => boolean) => items.filter(test).length * 2 > items.length;
-
-/** Taking a header for a title would lose a record unseen, so this asks for more than one sign. */
-function followsTitles(rows: readonly SampleRow[], at: number): boolean {
-  const { cells, afterBlank } = rows[at] as SampleRow;
-  const width = extent(cells);
-  const above = rows.slice(0, at).map((row) => row.cells);
-  const aboveWidth = Math.max(...above.map(extent));
-  const underGroups = aboveWidth >= width;
-  if (underGroups && (filled(cells) < width || above.some((row) => filled(row) * 2 > width))) return false;
-  if (cells.some((cell) => FIGURE.test(cell) && !YEAR_OR_MONTH.test(cell))) return false;
-
-  const below = rows.slice(at + 1, at + 1 + HEADER_SEARCH_ROWS).map((row) => row.cells);
-  if (below.length === 0) return !underGroups && (afterBlank || (at === 1 && aboveWidth === 1 && width > 2));
-  if (!most(below, (row) => row.length >= width && extent(row) <= width)) return false;
-
-  const namesFigures = cells.some(
-    (cell, column) => !FIGURE.test(cell) && most(below, (row) => FIGURE.test(row[column] ?? '')),
-  );
-  if (underGroups) return namesFigures;
-  const narrow = aboveWidth * 2 <= width;
-  if (narrow && afterBlank) return true;
-  const aboveLength = Math.max(...above.map((row) => row.length));
-  if (!most(below, (row) => extent(row) > aboveWidth || row.length > aboveLength)) return false;
-  // "Smith, John" under "Name" is more likely a value than two names.
-  const readsAsProse = width === 2 && cells[1]?.startsWith(' ');
-  return afterBlank || namesFigures || (narrow && !readsAsProse);
+function namesFigures({ cells, figureColumns }: Candidate): boolean {
+  return figureColumns.some((column) => couldBeName(cells[column] as string) && !isFigure(cells[column] as string));
 }
 
-/** A blank name becomes `column_N`, and a repeated one `Name_2`, never taking a name that the header has itself. */
-export function nameColumns(header: readonly string[]): string[] {
-  const written = new Set(header);
-  const taken = new Set<string>();
-  const repeats = new Map<string, number>();
-  return header.map((cell, at) => {
-    const base = isBlank(cell) ? `column_${at + 1}` : cell;
-    let name = base;
-    while (taken.has(name) || (name !== cell && written.has(name))) {
-      repeats.set(base, (repeats.get(base) ?? 1) + 1);
-      name = `${base}_${repeats.get(base)}`;
+function findByShape(rows: readonly SampleRow[]): HeaderPlace {
+  let fullest = 0;
+  for (const [at, { cells, afterBlank }] of rows.slice(0, HEADER_SEARCH_ROWS).entries()) {
+    const count = filled(cells).length;
+    const standsOut = count > fullest || (count === fullest && at < FEW_ROWS);
+    const candidate = at > 0 && standsOut && allNames(cells) && candidateAt(rows, at);
+    if (candidate && startsTable(candidate, fullest)) {
+      if (followsTitles(candidate, fullest) && !followsOwnHeader(candidate) && !followsRecords(candidate))
+        return { at };
+      // After a longer table it is a footer or a long row, and fails as one.
+      const endsTable =
+        candidate.records.length < at - 1 && (fullest > 1 || !afterBlank) && !readsAsTitle(rows[0]?.cells ?? []);
+      return endsTable ? { at: 0 } : { at, doubtful: true };
     }
-    taken.add(name);
-    return name;
+    // A remark is no table, whatever separators it holds.
+    if (!isRemark(cells)) fullest = Math.max(fullest, count);
+  }
+  return { at: 0 };
+}
+
+/** Whether the rows below are a table with this header, and not more of a table with `fullest` columns above. */
+function startsTable(candidate: Candidate, fullest: number): boolean {
+  const { cells, above, records, misfits, setOff } = candidate;
+  const count = filled(cells).length;
+  if (count > 1 && fullest <= 1 && setOff && readsAsTitle(above[0]?.cells ?? [])) return true;
+  const narrow = records.length > 0 ? misfits.filter((row) => filled(row).length <= fullest) : misfits;
+  if (narrow.length > records.length) return false;
+  if (count === fullest) {
+    const noNames = !allNames(above[0]?.cells ?? []);
+    const signs = [setOff, namesFigures(candidate) && (noNames || records.length > 4), noNames];
+    return signs.filter(Boolean).length > 1 && !above.slice(1).some(isLikeRecords(candidate));
+  }
+  // The row above may be a header with gaps, or may name groups of columns.
+  if (above.some((row) => extent(row.cells) >= extent(cells) && !isRemark(row.cells))) {
+    return fullest * 2 <= count && namesFigures(candidate);
+  }
+  if (isProse(cells) && count === 2 && !namesFigures(candidate)) return false;
+  const longest = Math.max(...above.map((row) => row.cells.length));
+  return records.length === 0 || records.some((row) => filled(row).length > fullest || row.length > longest);
+}
+
+/** Taking a header for a title would lose records, so this asks for signs, and for more where more is at stake. */
+function followsTitles(candidate: Candidate, fullest: number): boolean {
+  const { cells, records, setOff } = candidate;
+  const above = candidate.above.filter((row) => !isRemark(row.cells));
+  if (!above[0]) return namesFigures(candidate) || candidate.above.every((row) => extent(row.cells) < extent(cells));
+  const titled = readsAsTitle(above[0].cells);
+  const signs = [setOff, namesFigures(candidate), titled].filter(Boolean).length;
+  if (records.length === 0) return above.length === 1 && setOff && fullest === 1;
+  if (signs === 0 || (above.length - 1 > records.length && !(titled && signs > 1))) return false;
+
+  // Details such as "Exported,Monday" look like the header of a narrower table.
+  const details = above.filter((row) => filled(row.cells).length > 1 && !isProse(row.cells));
+  const [first] = details;
+  if (!first || !allNames(first.cells) || first.cells[0]?.trimEnd().endsWith(':')) return true;
+  if (details.length === 1 && namesGroups(candidate, first.cells)) return true;
+  if (details.some((row, at) => details[at - 1]?.row === row.row - 1)) return false;
+  const count = filled(cells).length;
+  return setOff && (count > 2 * fullest || (count > fullest && namesFigures(candidate)));
+}
+
+/** Whether a row with gaps, such as "Sales,,Costs,", stands over groups of the header's columns. */
+function namesGroups(candidate: Candidate, row: Cells): boolean {
+  const count = filled(row).length;
+  return count < extent(row) && count * 2 <= filled(candidate.cells).length && namesFigures(candidate);
+}
+
+/** An earlier row has mostly the same names, and rows of its own: two files have been joined. */
+function followsOwnHeader({ cells, above }: Candidate): boolean {
+  const names = new Set(cells.map(looseName));
+  return above.slice(0, -1).some((row) => {
+    const own = filled(row.cells);
+    return own.filter((cell) => names.has(looseName(cell))).length * 2 > own.length;
   });
+}
+
+/** Rows right above it look like those below, as in a file that was sorted with its header. */
+function followsRecords(candidate: Candidate): boolean {
+  const { above, afterBlank } = candidate;
+  const start = above.findLastIndex((row) => row.afterBlank);
+  return !afterBlank && above.slice(Math.max(start, 0)).some(isLikeRecords(candidate));
+}
+
+function isLikeRecords({ cells, figureColumns }: Candidate): (row: SampleRow) => boolean {
+  const count = filled(cells).length;
+  return (row) =>
+    filled(row.cells).length >= count &&
+    !readsAsTitle(row.cells) &&
+    figureColumns.every((column) => isFigure(row.cells[column] ?? ''));
+}
+
+/** The rows without a footer of `count` rows. They are all the rows of the file. */
+export function aboveFooter<Row extends SampleRow>(rows: Row[], count = 0): Row[] {
+  const lastKept = (rows.at(-1)?.row ?? 0) - count;
+  return rows.filter(({ row }, at) => at === 0 || row <= lastKept);
 }

@@ -1,5 +1,6 @@
 import type { Layout } from '@rowmill/core';
 import type { CellRules } from '../columns/declare.ts';
+import type { ValueOptions } from '../columns/options.ts';
 
 /** A declared column as found in one file. Its `mark` or `order` is the settled one. */
 export interface BoundColumn extends CellRules {
@@ -17,6 +18,16 @@ export interface TableLayout extends Layout {
   names: string[];
   /** How many blank cells a row may have after the last column, in a file with trailing separators. */
   spare?: number;
+  /** Those cells are columns without a name, which the declared columns do not need. They may hold values. */
+  ignoresSpare?: true;
+  /** The places in `names` of the columns that have no name in the file. */
+  unnamed?: number[];
+  /** Those of them that are empty in the first rows. A payload has them only if its row has a value in one. */
+  unused?: number[];
+  /** The one column has a header, which cannot be told from a value if it comes again. */
+  mayRepeat?: true;
+  /** The value options that came with the input. A retry keeps them. */
+  submitted?: ValueOptions;
   rejects?: RejectColumns;
   /** In place of `rejects` in a layout that 0.1 stored: where its three `_rowmill_` columns start. */
   rejectsAt?: number;

@@ -5,31 +5,33 @@ import { explainMisfit } from '../columns/misfit.ts';
 import { LIMITS } from '../limits.ts';
 import { unreadable } from '../problems.ts';
 import { compileBuilder } from './builder.ts';
-import { nameColumns } from './header.ts';
-import { type BoundColumn, type Cells, extent, type Table, type TableLayout } from './layout.ts';
+import { type BoundColumn, type Cells, extent, isBlank, type Table, type TableLayout } from './layout.ts';
+import { nameColumns } from './names.ts';
 import { holdsRejects, MARKER_ADVICE, MISSING, markerIn, ownCells } from './rejects.ts';
 
-export function fitsWidth({ names: { length }, spare = 0 }: Table, cells: Cells): boolean {
+export function fitsWidth({ names: { length }, spare = 0, ignoresSpare }: Table, cells: Cells): boolean {
   return (
-    cells.length === length || (cells.length > length && cells.length <= length + spare && extent(cells) <= length)
+    cells.length === length ||
+    (cells.length > length && cells.length <= length + spare && (ignoresSpare || extent(cells) <= length))
   );
 }
 
 /** Turns rows of cells into records. */
 export function tableReader(layout: TableLayout) {
-  const { names, columns, nulls } = layout;
-  const fields = names.map((name, at) => ({ name, at }));
-  const asWritten = compileBuilder(fields) as (cells: Cells) => Row;
-  const readers = columns?.map(cellReader) ?? (nulls && Array(fields.length).fill(nullReader(nulls)));
-  const build = readers ? compileBuilder(columns ?? fields, readers) : asWritten;
+  const { names, columns } = layout;
+  const asWritten = compileBuilder(names.map((name, at) => ({ name, at }))) as (cells: Cells) => Row;
+  const build = columns ? compileBuilder(columns, columns.map(cellReader)) : undeclaredBuilder(layout);
+  const repeatedName = layout.mayRepeat && names[0]?.trim();
   const isRejects = holdsRejects(layout);
   const shortAdvice =
     layout.rejects?.error === undefined
       ? ''
       : ' Put its values in their columns. If they are there already, empty its _rowmill_error cell.';
 
+  const isRepeat = (cells: Cells) => repeatedName !== undefined && cells[0]?.trim() === repeatedName;
+
   function input(cells: Cells): Row {
-    if (fitsWidth(layout, cells)) return asWritten(cells);
+    if (fitsWidth(layout, cells) && !(layout.ignoresSpare && extent(cells) > names.length)) return asWritten(cells);
     const keys = nameColumns(cells.slice(0, names.length + MAX_EXTRA_CELLS).map((_, at) => names[at] ?? ''));
     return Object.fromEntries(keys.map((key, at) => [key, cells[at] as string]));
   }
@@ -39,6 +41,10 @@ export function tableReader(layout: TableLayout) {
     if (marker) {
       const [type, count] = marker === MISSING ? ['SHORT_ROW', 'few'] : ['LONG_ROW', 'many'];
       return unreadable(type, `the row had too ${count} fields. ${MARKER_ADVICE[marker]}`, line);
+    }
+    if (isRepeat(cells) && fitsWidth(layout, cells)) {
+      const problem = "this is the column's name again. Delete it if it is a second header. If it is a value, submit";
+      return unreadable('REPEATED_HEADER', `${problem} it in the file of failed records.`, line);
     }
     if (column) return unreadable(...explainMisfit(column, cells[column.at] as string, layout), line);
     const count = cells.length > LIMITS.columns ? `over ${LIMITS.columns}` : cells.length;
@@ -53,12 +59,24 @@ export function tableReader(layout: TableLayout) {
     /** A row that cannot be read is noted in `faults`, and gives its input. `plain` says that it holds no marker. */
     payload(row: Cells, faults: Map<number, ErrorSummary>, position: number, line?: number, plain = false): object {
       const cells = ownCells(layout, row);
-      const built = fitsWidth(layout, cells) && ((plain && !isRejects) || !markerIn(cells)) ? build(cells) : -1;
+      const isSound = fitsWidth(layout, cells) && ((plain && !isRejects) || !markerIn(cells)) && !isRepeat(cells);
+      const built = isSound ? build(cells) : -1;
       if (typeof built === 'object') return built;
       faults.set(position, fault(cells, columns?.[built], line));
       return input(cells);
     },
   };
+}
+
+function undeclaredBuilder({ names, unused, nulls }: Table): (cells: Cells) => object | number {
+  function builderWithout(leftOut: Set<number>) {
+    const fields = names.map((name, at) => ({ name, at })).filter(({ at }) => !leftOut.has(at));
+    return compileBuilder(fields, nulls && Array(fields.length).fill(nullReader(nulls)));
+  }
+  const whole = builderWithout(new Set());
+  if (!unused) return whole;
+  const usual = builderWithout(new Set(unused));
+  return (cells) => (unused.every((at) => isBlank(cells[at] as string)) ? usual(cells) : whole(cells));
 }
 
 /** A long row's `input` shows this many cells beyond the header. Its raw form has them all. */

@@ -19,7 +19,9 @@ export function relayoutTable(
   if (!wanted || table.names.length === 0) return table;
   const refuse = refuser({ name: 'The failed records', door: layout.door });
   const sample = raws.map(cellsReader(layout)).filter((cells) => fitsWidth(table, cells));
-  const bound = wanted.bind(table.names, refuse).map((column) => withValueOptions(column, options));
+  const bound = wanted
+    .bind(table, refuse)
+    .map((column) => withValueOptions(column, { ...options, ...table.submitted }));
   const columns = resettleReadings(
     bound,
     sample.map((cells) => ({ cells })),

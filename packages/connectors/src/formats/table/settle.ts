@@ -1,12 +1,14 @@
-import type { LoadContext } from '@rowmill/core';
-import type { ValueOptions } from '../columns/options.ts';
-import { ENCODING_REMEDY } from '../input/text.ts';
+import type { SubmittedInput } from '@rowmill/core';
+import { type ValueOptions, valueOptions } from '../columns/options.ts';
+import { encodingRemedy } from '../input/text.ts';
 import { LIMITS, TOO_MANY_COLUMNS } from '../limits.ts';
-import type { Refuse } from '../problems.ts';
+import { advise, type Refuse } from '../problems.ts';
+import type { RowOptions } from '../reading.ts';
 import { originalText } from '../spreadsheet-text.ts';
 import type { Wanted } from './bind.ts';
-import { findHeader, HEADER_SEARCH_ROWS, nameColumns, type SampleRow } from './header.ts';
-import { extent, type Table } from './layout.ts';
+import { findHeader, HEADER_SEARCH_ROWS, type SampleRow } from './header.ts';
+import { type Cells, extent, isBlank, type Table } from './layout.ts';
+import { nameColumns } from './names.ts';
 import { findRejectColumns, ownCells } from './rejects.ts';
 
 const EVIDENCE_ROWS = 1000;
@@ -16,64 +18,92 @@ export const SAMPLE_ROWS = HEADER_SEARCH_ROWS + EVIDENCE_ROWS;
 /** A very wide table is judged by fewer rows. */
 export const SAMPLE_CELLS = 1_000_000;
 
-export interface TableOptions extends ValueOptions {
+export interface TableOptions extends RowOptions, ValueOptions {
   wanted?: Wanted;
-  header?: false | readonly string[];
-  /** When set, the caller has passed over that many rows, and the next is the header. */
-  skipRows?: number;
 }
 
-export interface SettledTable<Row> {
-  table: Table;
+/** What a job says of the rows of its usual input does not hold for a rejects file. */
+export function forRejects(options: TableOptions): TableOptions {
+  return { ...valueOptions(options), wanted: options.wanted, skipRows: 0 };
+}
+
+export interface TableStart {
+  header?: SampleRow;
   /** Rows that start on this line or later are records. */
   firstLine: number;
-  titles: SampleRow[];
-  /** The first records. */
-  data: Row[];
+  /** Why the rows before it are passed over. */
+  above: 'title' | 'skipRows';
 }
 
-/** Works out a table's layout from its first rows. `settleColumns` then finishes its columns. */
+interface Origin {
+  input: SubmittedInput;
+  refuse: Refuse;
+  /** A sheet's cells cannot shift. */
+  isSheet?: boolean;
+}
+
+/**
+ * Works out a table's layout from its first rows, which are without those that the options skip.
+ * `data` are the first records, from which `settleColumns` then finishes the columns.
+ */
 export function settleTable<Row extends SampleRow>(
   rows: readonly Row[],
   options: TableOptions,
-  refuse: Refuse,
-): SettledTable<Row> {
-  const hasHeader = options.header === undefined;
-  const at = hasHeader ? findHeader(rows, options) : 0;
+  { input, refuse, isSheet = false }: Origin,
+): { table: Table; start: TableStart; data: Row[] } {
+  const above = options.skipRows === undefined ? 'title' : 'skipRows';
+  const { at, doubtful } = findHeader(rows, options);
   const top = rows[at];
-  if (!top) return { table: { rules: 2, names: [] }, firstLine: Number.POSITIVE_INFINITY, titles: [], data: [] };
+  if (!top) return { table: { rules: 2, names: [] }, start: { firstLine: Number.POSITIVE_INFINITY, above }, data: [] };
+  if (doubtful) {
+    throw refuse(
+      `this row may be the header, and the ${at === 1 ? 'row above it a title' : 'rows above it titles'}, but the table may also start at the top. If it is the header, say so with ` +
+        `${advise(refuse, 'skipRows', top.row - 1)}. If the first row is, use ${advise(refuse, 'skipRows', 0)}.`,
+      top.line,
+    );
+  }
+  const hasHeader = options.header === undefined;
   const data = rows.slice(hasHeader ? at + 1 : 0).slice(0, EVIDENCE_ROWS);
   const header = hasHeader ? top.cells : options.header || Array<string>(usualWidth(data)).fill('');
   if (header.length > LIMITS.columns) throw refuse(TOO_MANY_COLUMNS, top.line);
   if (hasHeader && header.some((name) => name.includes('\0'))) {
-    throw refuse(`the header holds NUL characters, as UTF-16 does when read as UTF-8. ${ENCODING_REMEDY}`, top.line);
+    throw refuse(
+      `the header holds NUL characters, as UTF-16 does when read as UTF-8. ${encodingRemedy(input, 'utf-16le')}`,
+      top.line,
+    );
   }
 
+  const table: Table = { rules: 2, door: input.door, ...shapeOf(header, data, options, isSheet) };
+  if (input.reading) table.submitted = valueOptions(input.reading);
+  if (options.wanted) table.columns = options.wanted.bind(table, (problem) => refuse(problem, top.line));
+  const start: TableStart = hasHeader
+    ? { header: top, firstLine: top.line + 1, above }
+    : { firstLine: top.line, above };
+  return { table, start, data };
+}
+
+/** The names, and what to make of cells that have none. */
+function shapeOf(header: Cells, data: readonly SampleRow[], options: TableOptions, isSheet: boolean): Table {
+  const hasHeader = options.header === undefined;
   const rejects = hasHeader ? findRejectColumns(header) : undefined;
   const own = rejects ? header.filter((_, place) => !rejects.at.includes(place)).map(originalText) : header;
-  const table: Table = { rules: 2, door: refuse.door, names: nameColumns(hasHeader ? own.slice(0, extent(own)) : own) };
-  if (rejects) table.rejects = rejects;
-  const spare = Math.max(
-    own.length,
-    paddedWidth(
-      data.map((row) => ownCells(table, row.cells)),
-      table.names.length,
-    ),
-  );
-  if (spare > table.names.length) table.spare = spare - table.names.length;
+  const written = hasHeader ? own.slice(0, extent(own)) : own;
+  const table: Table = { names: nameColumns(written), rejects };
+  const rows = data.map((row) => ownCells(table, row.cells));
 
-  if (options.wanted) table.columns = options.wanted.bind(table.names, (problem) => refuse(problem, top.line));
-  return { table, firstLine: hasHeader ? top.line + 1 : top.line, titles: rows.slice(0, at), data };
-}
+  const unnamed = hasHeader ? written.flatMap((name, at) => (isBlank(name) ? [at] : [])) : [];
+  const unused = unnamed.filter((at) => rows.every((cells) => isBlank(cells[at] ?? '')));
+  if (unnamed.length > 0) table.unnamed = unnamed;
+  if (unused.length > 0) table.unused = unused;
+  if (hasHeader && !rejects && written.length === 1) table.mayRepeat = true;
 
-/** Says what was decided without being asked. */
-export function logChoice({ context }: Partial<LoadContext>, fields: object, message: string): void {
-  context?.log.info(fields, message);
-}
-
-export function logTitles(context: LoadContext, titles: readonly SampleRow[]): void {
-  if (titles.length === 0) return;
-  logChoice(context, { lines: titles.map((row) => row.line) }, 'Passed over title rows above the header');
+  const width = Math.max(own.length, paddedWidth(rows, written.length));
+  if (width > written.length) table.spare = width - written.length;
+  if (!options.wanted || rejects) return table;
+  if (isSheet) return { ...table, spare: LIMITS.columns, ignoresSpare: true };
+  // Where the rows lack the header's last separators, a value under them has been pushed there by a stray one.
+  const isColumn = width === own.length && rows.filter((cells) => cells.length === width).length * 2 > rows.length;
+  return table.spare && isColumn ? { ...table, ignoresSpare: true } : table;
 }
 
 /** The most common number of cells; of two, the one that got there first. */

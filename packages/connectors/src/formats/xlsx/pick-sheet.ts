@@ -1,6 +1,6 @@
 import { looseName } from '@rowmill/core';
-import type { Refuse } from '../problems.ts';
-import { countMatches, HEADER_SEARCH_ROWS } from '../table/header.ts';
+import { advise, type Refuse } from '../problems.ts';
+import { HEADER_SEARCH_ROWS } from '../table/header.ts';
 import { findRejectColumns } from '../table/rejects.ts';
 import type { TableOptions } from '../table/settle.ts';
 import { cellText } from './decoder.ts';
@@ -12,7 +12,8 @@ export function namedSheet(sheets: Sheet[], wanted: string | number, refuse: Ref
     typeof wanted === 'number'
       ? sheets[wanted - 1]
       : (sheets.find(({ name }) => name === wanted) ??
-        sheets.find(({ name }) => looseName(name) === looseName(wanted)));
+        sheets.find(({ name }) => looseName(name) === looseName(wanted)) ??
+        sheets[Number(wanted) - 1]);
   if (sheet) return sheet;
   const names = sheets.map(({ name }) => `"${name}"`).join(', ');
   throw refuse(`there is no sheet ${JSON.stringify(wanted)}. The workbook has ${names}.`);
@@ -30,11 +31,12 @@ export async function findSheet(
   let best = { sheet: visible[0], score: 0 };
   for (const sheet of visible.length > 1 ? visible : []) {
     const rows = await topRows(pagesOf(sheet));
-    const score = perfect ? Math.max(0, ...rows.map((cells) => countMatches(cells, options))) : tableScore(rows);
+    const score = perfect ? Math.max(0, ...rows.map((cells) => options.wanted?.count(cells) ?? 0)) : tableScore(rows);
     if (score > best.score) best = { sheet, score };
     if (score === (perfect ?? A_TABLE)) break;
   }
-  if (!best.sheet) throw refuse('every sheet is hidden. Name one with xlsx({ sheet }).');
+  if (!best.sheet)
+    throw refuse(`every sheet is hidden. Name one with ${advise(refuse, 'sheet', sheets[0]?.name ?? 1)}.`);
   return best.sheet;
 }
 

@@ -1,4 +1,4 @@
-import { type Connection, JobError, looseName, suggestNearest } from '@rowmill/core';
+import { type Connection, JobError, nameMatcher, suggestNearest } from '@rowmill/core';
 
 /** Money that is written with a decimal point counts as `decimal`. */
 export type Kind = 'text' | 'integer' | 'decimal' | 'money' | 'date' | 'json' | 'bytes' | 'other';
@@ -106,11 +106,13 @@ async function listTables(connection: Connection): Promise<string[]> {
   return rows.map((row) => row.name);
 }
 
-/** The column that is spelled like the key, or else those that are loosely so. */
-export function columnsNamed({ columns }: Table, key: string): Column[] {
-  const exact = columns.find(({ name }) => name === key);
-  const loose = looseName(key);
-  return exact ? [exact] : columns.filter(({ name }) => looseName(name) === loose);
+const matchers = new WeakMap<Table, ReturnType<typeof nameMatcher>>();
+
+/** The column that is spelled like the key, or else those that are most nearly so. */
+export function columnsNamed(table: Table, key: string): Column[] {
+  const match = matchers.get(table) ?? nameMatcher(table.columns.map(({ name }) => name));
+  matchers.set(table, match);
+  return match(key).map((at) => table.columns[at] as Column);
 }
 
 /** The one column that a payload's key names. */
