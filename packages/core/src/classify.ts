@@ -1,4 +1,5 @@
 import { JobError, RecordError, RetryLater } from './errors.ts';
+import { redact } from './redact.ts';
 import { quote } from './wording.ts';
 
 /**
@@ -81,11 +82,4 @@ function storable(text: string, limit: number): string {
 /** What the logs keep of where an error came from. A stack begins with the message, secrets and all. */
 export function stackOf(error: unknown): string | undefined {
   return error instanceof Error && error.stack ? redact(error.stack) : undefined;
-}
-
-const SECRET_PARAMETER = /([?&][\w-]{0,20}(?:password|secret|token|api[-_]?key)=)[^\s&#"'\\]+/gi;
-
-/** Takes the user name and password, and parameters such as `?password=`, out of every URL in the text. */
-export function redact(text: string): string {
-  return text.includes('://') ? text.replace(/:\/\/[^\s/]+@/g, '://***@').replace(SECRET_PARAMETER, '$1***') : text;
 }

@@ -14,6 +14,7 @@ export * from './originals.ts';
 export * from './passed-over.ts';
 export * from './plan.ts';
 export * from './record.ts';
+export * from './redact.ts';
 export * from './report.ts';
 export * from './sink.ts';
 export * from './source.ts';
