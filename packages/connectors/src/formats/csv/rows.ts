@@ -1,4 +1,4 @@
-import { CR, LF, SPACE } from '../input/cut.ts';
+import { CR, LF, nextIndex, SPACE } from '../input/cut.ts';
 import { countLineEnds } from '../input/text.ts';
 import { LIMITS } from '../limits.ts';
 import type { DialectOptions } from '../reading.ts';
@@ -55,12 +55,17 @@ export class RowReader {
   private nextLf = -1;
   private nextCr = -1;
   private nextDelimiter = -1;
+  private nextQuote: number;
+  /** A row without quotes is only its fields and the delimiters between them. */
+  private readonly isPlain: boolean;
 
   constructor(text: string, dialect: Dialect, firstLine = 1) {
     this.text = text;
     this.dialect = dialect;
     ({ quote: this.quote, escaper: this.escaper } = marksOf(dialect));
     this.nextLine = firstLine;
+    this.nextQuote = this.quote ? -1 : text.length;
+    this.isPlain = !this.escaper && !dialect.spaced;
   }
 
   /** Moves to the next row that is neither blank nor a comment. */
@@ -80,6 +85,7 @@ export class RowReader {
     const firstEnd = this.lineEnd(at);
     let end = firstEnd;
     if (comment && text.startsWith(comment, at)) this.cells.length = 0;
+    else if (this.isPlain && end - at < MAX_CELLS && this.quoteFrom(at) >= end) this.readPlainFields(at, end);
     else end = this.readFields(at, this.rowEnd(firstEnd));
     if (end > firstEnd) this.nextLine += countLineEnds(text.slice(at, end));
     this.end = end;
@@ -87,21 +93,46 @@ export class RowReader {
     return true;
   }
 
+  private quoteFrom(at: number): number {
+    if (this.nextQuote < at) this.nextQuote = nextIndex(this.text, this.quote, at);
+    return this.nextQuote;
+  }
+
+  private readPlainFields(start: number, end: number): void {
+    const { text, cells } = this;
+    const { delimiter } = this.dialect;
+    let next = this.nextDelimiter < start ? nextIndex(text, delimiter, start) : this.nextDelimiter;
+    let at = start;
+    let count = 0;
+    for (; next < end; next = nextIndex(text, delimiter, at)) {
+      cells[count++] = text.slice(at, next);
+      at = next + delimiter.length;
+    }
+    cells[count++] = text.slice(at, end);
+    if (cells.length !== count) cells.length = count;
+    this.nextDelimiter = next;
+  }
+
   /** Gives the row's end, which a quoted field may move. */
   private readFields(start: number, firstEnd: number): number {
     const { text, cells, escaper } = this;
     const { delimiter, spaced, rules } = this.dialect;
     const quote = codeOf(this.quote);
+    const lone = delimiter.length === 1 ? codeOf(delimiter) : -1;
     const padding = rules ? SPACE : -1;
     let { nextDelimiter } = this;
-    let [at, rowEnd, count, beyond] = [start, firstEnd, 0, -1];
+    let at = start;
+    let rowEnd = firstEnd;
+    let count = 0;
+    let beyond = -1;
 
     for (;;) {
       const first = at < rowEnd ? text.charCodeAt(at) : LF;
       const open = first === quote ? at : first === padding ? this.quoteAfterSpaces(at) : -1;
       const close = open < 0 ? -1 : this.closingQuote(open);
       if (close > rowEnd) rowEnd = this.rowEnd(this.lineEnd(close));
-      if (nextDelimiter < at || nextDelimiter < close) nextDelimiter = this.find(delimiter, close < 0 ? at : close);
+      if (close >= 0 && close + 1 < rowEnd && text.charCodeAt(close + 1) === lone) nextDelimiter = close + 1;
+      else if (nextDelimiter < at || nextDelimiter < close) nextDelimiter = this.find(delimiter, close < 0 ? at : close);
       const end = Math.min(nextDelimiter, rowEnd);
       let cell = close < 0 ? text.slice(at, end) : this.quotedField(at, open, close, end);
       if (escaper && close < 0) cell = this.unescaped(cell, '');
@@ -133,8 +164,8 @@ export class RowReader {
 
   private lineEnd(from: number): number {
     const { text } = this;
-    if (this.nextLf < from) this.nextLf = orLength(text, text.indexOf('\n', from));
-    if (this.nextCr < from) this.nextCr = orLength(text, text.indexOf('\r', from));
+    if (this.nextLf < from) this.nextLf = nextIndex(text, '\n', from);
+    if (this.nextCr < from) this.nextCr = nextIndex(text, '\r', from);
     return Math.min(this.nextLf, this.nextCr);
   }
 
@@ -192,10 +223,6 @@ export class RowReader {
     }
     return value + field.slice(from);
   }
-}
-
-function orLength(text: string, found: number): number {
-  return found < 0 ? text.length : found;
 }
 
 /** The fields of one row's text. */

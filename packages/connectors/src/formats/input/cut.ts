@@ -69,6 +69,12 @@ export async function* cutSlices(
   yield* scan(true);
 }
 
+/** Where `part` next occurs, or the length. */
+export function nextIndex(text: string, part: string, from: number): number {
+  const at = text.indexOf(part, from);
+  return at < 0 ? text.length : at;
+}
+
 /** Where `byte` next occurs, or the length. */
 export function nextByte(bytes: Buffer, byte: number, from: number): number {
   const at = bytes.indexOf(byte, from);

@@ -1,7 +1,7 @@
-import { isUtf8, transcode } from 'node:buffer';
+import { isAscii, isUtf8, transcode } from 'node:buffer';
 import { quote, type SubmittedInput } from '@rowmill/core';
 import { refuser } from '../problems.ts';
-import { prepend, readBytes, startsWith } from './bytes.ts';
+import { asBuffer, prepend, readBytes, startsWith } from './bytes.ts';
 
 export const ZIP_SIGNATURE = [0x50, 0x4b, 0x03, 0x04];
 export const OLD_OFFICE_SIGNATURE = [0xd0, 0xcf, 0x11, 0xe0];
@@ -121,7 +121,7 @@ async function badBytes(input: SubmittedInput, encoding: string, offset: number)
 
 /** The text of checked UTF-8. On Node 20, one accent makes `toString()` take four times as long as this. */
 export function textOf(utf8: Uint8Array): string {
-  return transcode(utf8, 'utf8', 'utf16le').toString('utf16le');
+  return isAscii(utf8) ? asBuffer(utf8).toString('latin1') : transcode(utf8, 'utf8', 'utf16le').toString('utf16le');
 }
 
 /** LF, CRLF and CR each end a line. */

@@ -88,8 +88,8 @@ function findByShape(rows: readonly SampleRow[]): HeaderPlace {
   let fullest = 0;
   for (const [at, { cells, afterBlank }] of rows.slice(0, HEADER_SEARCH_ROWS).entries()) {
     const count = filled(cells).length;
-    const standsOut = count > fullest || (count === fullest && at < FEW_ROWS);
-    const candidate = at > 0 && standsOut && allNames(cells) && candidateAt(rows, at);
+    const standsOut = count > fullest || (count === fullest && count > 1 && at < FEW_ROWS);
+    const candidate = at > 0 && standsOut && allNames(cells) && !isRemark(cells) && candidateAt(rows, at);
     if (candidate && startsTable(candidate, fullest)) {
       if (followsTitles(candidate, fullest) && !followsOwnHeader(candidate) && !followsRecords(candidate))
         return { at };
