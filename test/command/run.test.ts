@@ -105,10 +105,10 @@ test('a record that ends its process fails alone, and the run ends', async () =>
 test('--check lists what cannot be read, with no database and no handler', async () => {
   const { cwd } = await createProject({ 'in.csv': `Numbers,of,today\n${csvOf([1, 'two', -3])}` }, { embedded: true });
   const env = { DATABASE_URL: 'postgres://never-opened.invalid/db' };
-  const { status, stdout, stderr } = await runCommand(['run', 'numbers.ts', 'in.csv', '--check'], { cwd, env });
+  const { status, stdout } = await runCommand(['run', 'numbers.ts', 'in.csv', '--check'], { cwd, env });
 
   expect(stdout).toContain('in.csv: 3 records, 1 unreadable.\nThe first reads as {"n":1}');
   expect(stdout).toMatch(/2 +4 +.*two/);
-  expect(stderr).toContain('Passed over title rows');
+  expect(stdout).toMatch(/Passed over 1 row:\n.*\n +1 +title +Numbers,of,today/);
   expect(status).toBe(1);
 });

@@ -1,4 +1,4 @@
-import { type Report, type RunView, STATUSES } from '@rowmill/core';
+import { PASS_REASONS, type Report, type RunView, STATUSES } from '@rowmill/core';
 
 type Fields = Record<string, object>;
 
@@ -61,6 +61,15 @@ const report: Record<keyof Report, object> = {
   onCompletePhaseException: orNull(errorSummary),
   steps: { type: 'object', additionalProperties: objectOf({ accepted: integer, skipped: integer, failed: integer }) },
   errors: listOf(objectOf({ type: string, step: string, count: integer, message: described(string, 'A sample.') })),
+  passedOver: described(
+    orNull(
+      objectOf({
+        total: integer,
+        lines: listOf(objectOf({ line: integer, reason: { ...string, enum: PASS_REASONS }, text: string })),
+      }),
+    ),
+    'The rows of a CSV file or workbook that are not records, with the first few for each reason. Null in lists.',
+  ),
 };
 
 const run: Record<keyof RunView, object> = {

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { MIMEType } from 'node:util';
-import type { Submission } from '@rowmill/engine';
+import type { FileSubmission } from '@rowmill/engine';
 import { parse as parseDisposition } from 'content-disposition';
 import { Refusal } from './problem.ts';
 
@@ -8,7 +8,10 @@ const FORM = 'application/x-www-form-urlencoded';
 const SILENCE_MILLIS = 120_000;
 
 /** A request's body as a run's input. The bytes pass untouched: the job's source unpacks and decodes them. */
-export function readUpload(request: IncomingMessage, name: string | undefined): Submission {
+export function readUpload(
+  request: IncomingMessage,
+  { name, encoding, reading }: Pick<FileSubmission, 'name' | 'encoding' | 'reading'>,
+): FileSubmission {
   const { headers } = request;
   const type = headers['content-type'] ? new MIMEType(headers['content-type']) : undefined;
   if (type?.type === 'multipart') {
@@ -26,7 +29,10 @@ export function readUpload(request: IncomingMessage, name: string | undefined): 
     name: given?.replace(/^.*[/\\]|\p{Cc}/gsu, '').replace(/^\.+$/, '') || undefined,
     // curl calls every body a form unless told otherwise, so that type says nothing.
     contentType: type?.essence === FORM ? undefined : type?.essence,
-    encoding: type?.params.get('charset') ?? undefined,
+    encoding: encoding ?? type?.params.get('charset') ?? undefined,
+    // Only browsers name the page that a request comes from.
+    door: headers.origin ? 'browser' : 'upload',
+    reading,
   };
 }
 

@@ -2,4 +2,4 @@ export { loadJobs } from './load-jobs.ts';
 export { openEngine } from './open-engine.ts';
 export { readSettings, type Settings } from './settings.ts';
 export { ROLES, type StartOptions, start } from './start.ts';
-export { checkReadable, readFile, toSubmission } from './submission.ts';
+export { checkReadable, type InputOptions, readFile, toSubmission } from './submission.ts';

@@ -3,7 +3,8 @@ import { access, constants, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { quote, type Records, UserError } from '@rowmill/core';
+import { type ReadingOptions, readingChecks } from '@rowmill/connectors';
+import { type Door, quote, type Records, readOptions, UserError } from '@rowmill/core';
 import type { Submission } from '@rowmill/engine';
 
 /** A file's path, its bytes, a stream of its bytes, or the records themselves. */
@@ -15,16 +16,25 @@ export interface InputOptions {
   contentType?: string;
   /** For text that is not UTF-8, for example `'windows-1252'`. */
   encoding?: string;
+  /** How a CSV file or workbook is written, such as `{ delimiter: ';' }`. These come before the job's options. */
+  reading?: ReadingOptions;
 }
 
-export async function toSubmission(input: Input | undefined, options: InputOptions): Promise<Submission | undefined> {
+export async function toSubmission(
+  input: Input | undefined,
+  options: InputOptions,
+  door?: Door,
+): Promise<Submission | undefined> {
   if (input === undefined) return undefined;
-  const { name, contentType, encoding } = options;
+  const { name, contentType, encoding, reading } = options;
+  readOptions('reading', reading, readingChecks());
   const file = (bytes: Records<Uint8Array>, path?: unknown): Submission => ({
     bytes: chunksOf(bytes),
     name: name ?? (typeof path === 'string' ? basename(path) : undefined),
     contentType,
     encoding,
+    door,
+    reading,
   });
 
   if (typeof input === 'string' || input instanceof URL) {

@@ -1,4 +1,5 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { flagOf, parseReading, READING_OPTIONS, type ReadingOptions } from '@rowmill/connectors';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
   const range = most === Number.MAX_SAFE_INTEGER ? `of ${least} or more` : `from ${least} to ${most}`;
@@ -20,17 +21,36 @@ export function listOf(choices?: readonly string[]): (text: string, earlier?: st
   };
 }
 
-function addParam(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
+export function addPair(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (name === undefined) throw new InvalidArgumentError('It must be name=value.');
   if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`"${name}" is given twice.`);
   return { ...earlier, [name]: value };
 }
 
+/** Adds the flags that say how an input is written. They come last, as a group of their own. */
+export function addReadingFlags(command: Command): void {
+  command
+    .optionsGroup('Reading the input:')
+    .option('--encoding <name>', 'for text that is not UTF-8, such as windows-1252');
+  for (const [name, { value, help }] of Object.entries(READING_OPTIONS)) {
+    command.option(`${flagOf(name)} <${value}>`, help, repeated);
+  }
+}
+
+/** A verb's options, with those flags checked and gathered as `reading`. */
+export function withReading<Options extends object>(options: Options): Options & { reading?: ReadingOptions } {
+  const others = Object.entries(options).filter(([name]) => !Object.hasOwn(READING_OPTIONS, name));
+  return { ...(Object.fromEntries(others) as Options), reading: parseReading(options, flagOf) };
+}
+
 /** The options that several verbs share. */
 export const shared = {
-  param: () => new Option('--param <name=value>', 'a parameter of the run, as text; repeatable').argParser(addParam),
-  encoding: () => new Option('--encoding <name>', 'for text that is not UTF-8, such as windows-1252'),
+  param: () => new Option('--param <name=value>', 'a parameter of the run, as text; repeatable').argParser(addPair),
   workers: () =>
     new Option('--workers <count>', 'working processes; more than one needs DATABASE_URL').argParser(
       wholeNumber(1, 256),

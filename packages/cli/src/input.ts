@@ -1,12 +1,18 @@
 import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
-import { readFile, toSubmission } from '@rowmill/app';
+import { type InputOptions, readFile, toSubmission } from '@rowmill/app';
 import type { Submission } from '@rowmill/engine';
 
 const STANDARD_INPUT = '-';
 
-export function openInput(path: string | undefined, encoding: string | undefined): Promise<Submission | undefined> {
-  return toSubmission(path === STANDARD_INPUT ? process.stdin : path, { encoding });
+/** What the flags of `run`, `import` and `submit` say of the input. */
+export type InputFlags = Pick<InputOptions, 'encoding' | 'reading'>;
+
+export function openInput(
+  path: string | undefined,
+  { encoding, reading }: InputFlags,
+): Promise<Submission | undefined> {
+  return toSubmission(path === STANDARD_INPUT ? process.stdin : path, { encoding, reading }, 'command');
 }
 
 /** False for a pipe, which can be read only once. */

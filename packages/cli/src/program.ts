@@ -1,9 +1,11 @@
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
-import { listOf, shared, wholeNumber } from './arguments.ts';
+import { addPair, addReadingFlags, listOf, repeated, shared, wholeNumber, withReading } from './arguments.ts';
 import { harmless } from './output/terminal.ts';
 
 const ROLES = ['api', 'dispatcher', 'worker', 'aggregator', 'tracker'];
+
+const READERS = ['run', 'import', 'submit'];
 
 const FOOTER = `
 Start with "rowmill init". Each verb has an example under "rowmill <verb> --help".
@@ -48,12 +50,11 @@ export function createProgram(): Command {
     'run orders.ts orders.csv --check',
   )
     .addOption(shared.param())
-    .addOption(shared.encoding())
     .addOption(shared.workers())
     .addOption(shared.force())
     .option('--check', 'only read the input and report what cannot be read')
     .action(async (jobFile, input, options) => {
-      const task = { verb: 'run', jobFile, input, ...options };
+      const task = { verb: 'run', jobFile, input, ...withReading(options) };
       await (options.check ? (await import('./verbs/check.ts')).check(task) : (await supervisor()).supervise(task));
     });
 
@@ -65,17 +66,14 @@ export function createProgram(): Command {
     .requiredOption('--into <table>', 'the table, which must exist')
     .option('--key <columns>', 'update the rows that match on these columns', listOf())
     .addOption(shared.limit())
-    .addOption(shared.encoding())
-    .addOption(
-      new Option('--date-order <order>', 'for dates such as 3/4/2030: DMY, MDY or YMD').argParser((text) =>
-        listOf(['DMY', 'MDY', 'YMD'])(text.toUpperCase()).join(),
-      ),
-    )
-    .option('--sheet <name>', "a workbook's sheet (default: the one with most of the table's columns)")
+    .option('--map <name=column>', 'put a column of the file into this column of the table; repeatable', addPair)
+    .option('--leave-out <name>', 'a column of the file that the table does not get; repeatable', repeated)
     .addOption(shared.timeZone())
     .addOption(shared.workers())
     .addOption(shared.force())
-    .action(async (input, options) => (await supervisor()).supervise({ verb: 'import', input, ...options }));
+    .action(async (input, options) =>
+      (await supervisor()).supervise({ verb: 'import', input, ...withReading(options) }),
+    );
 
   verb(
     'serve [job-files-or-folders...]',
@@ -93,10 +91,13 @@ export function createProgram(): Command {
   verb('submit <job-name> [input]', 'hand a run to the services and print its id', 'submit orders orders.csv --wait')
     .addOption(shared.wait())
     .addOption(shared.param())
-    .addOption(shared.encoding())
     .option('--idempotency-key <key>', "a repeat with this key gives the first one's run")
     .addOption(shared.force())
-    .action(async (job, input, options) => (await import('./verbs/submit.ts')).submit(job, input, options));
+    .action(async (job, input, options) =>
+      (await import('./verbs/submit.ts')).submit(job, input, withReading(options)),
+    );
+
+  for (const command of program.commands) if (READERS.includes(command.name())) addReadingFlags(command);
 
   program.commandsGroup('Look:');
   verb('runs', 'list runs, newest first', 'runs --job orders --status paused')

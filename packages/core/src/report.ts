@@ -1,4 +1,5 @@
 import type { ErrorSummary } from './classify.ts';
+import type { PassedOver } from './passed-over.ts';
 import type { Status } from './status.ts';
 
 export interface StepCounts {
@@ -48,6 +49,8 @@ export interface Report<Step extends string = string> {
   steps: Record<Step, StepCounts>;
   /** One row per error type and step, most frequent first, each with a sample message. */
   errors: ErrorCount[];
+  /** The titles, footers, comments and repeated headers of a CSV file or workbook. Null if there are none, and in lists. */
+  passedOver: PassedOver | null;
 }
 
 /** A report with what an operator watches while the run goes on. Times are ISO text. */

@@ -70,8 +70,10 @@ async function open(work: Work, context: Context, limits: SliceLimits, reader: I
   // Records that were submitted stand in for any source.
   if (run.input?.kind === 'records') return { layout: RECORDS_LAYOUT, slices: reader.recordSlices() };
 
-  const { name, contentType, encoding, bytes = 0 } = run.input ?? {};
-  const input = run.input ? { name, contentType, encoding, open: () => reader.fileBytes(bytes) } : undefined;
+  const { name, contentType, encoding, door, reading, bytes = 0 } = run.input ?? {};
+  const input = run.input
+    ? { name, contentType, encoding, door, reading, open: () => reader.fileBytes(bytes) }
+    : undefined;
   const source = job.source ?? (input && bytes > 0 ? sourceForInput(input) : undefined);
   if (!source) return loadRecords([], limits);
   if (bytes > 0 && source.reads !== 'input') {

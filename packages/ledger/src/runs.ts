@@ -1,4 +1,4 @@
-import { type Connection, type Ending, type ErrorSummary, hasSucceeded, type Status } from '@rowmill/core';
+import { type Connection, type Door, type Ending, type ErrorSummary, hasSucceeded, type Status } from '@rowmill/core';
 import type { JobRow } from './jobs.ts';
 
 export type Phase = 'input' | 'load' | 'complete';
@@ -9,6 +9,9 @@ export interface StoredInput {
   name?: string;
   contentType?: string;
   encoding?: string;
+  door?: Door;
+  /** The reading options that came with it. */
+  reading?: object;
 }
 
 export interface Run {
@@ -207,6 +210,11 @@ export async function selectRunData(db: Connection, id: string): Promise<RunData
     [id],
   );
   return rows[0];
+}
+
+export async function selectLayout(db: Connection, id: string): Promise<string | undefined> {
+  const { rows } = await db.query<{ layout: string | null }>('select layout from rowmill.runs where id = $1', [id]);
+  return rows[0]?.layout ?? undefined;
 }
 
 export async function saveCheckedParams(tx: Connection, id: string, params: Uint8Array): Promise<void> {

@@ -1,14 +1,14 @@
-import { decoderFor } from '@rowmill/connectors';
+import { decoderFor, parseReading, READING_OPTIONS } from '@rowmill/connectors';
 import { quote, type RunView, UserError } from '@rowmill/core';
 import { type Engine, reportOf, submitRun, waitForRun } from '@rowmill/engine';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { Refusal } from '../problem.ts';
-import { answers, boolean, described, force, name, objectOf, optionsOf, ref, string } from '../schemas.ts';
+import { answers, boolean, described, force, listOf, name, objectOf, optionsOf, ref, string } from '../schemas.ts';
 import { readUpload } from '../upload.ts';
 
 interface Submit {
   Params: { job: string };
-  Querystring: { wait?: boolean; params?: string; name?: string; force?: boolean };
+  Querystring: { wait?: boolean; params?: string; name?: string; force?: boolean; encoding?: string };
   Headers: { 'idempotency-key'?: string };
 }
 
@@ -23,6 +23,16 @@ const schema = {
     params: described(string, "The job's parameters, as a JSON object."),
     name: described(name, "The input's file name. Its extension tells the format."),
     force,
+    encoding: described(
+      name,
+      "For text that is not UTF-8, such as windows-1252. It comes before the content type's charset.",
+    ),
+    ...Object.fromEntries(
+      Object.entries(READING_OPTIONS).map(([option, { help }]) => [
+        option,
+        described(listOf(string), `Reading: ${help}.`),
+      ]),
+    ),
   }),
   headers: {
     type: 'object',
@@ -62,7 +72,7 @@ export function submitRoutes(app: FastifyInstance, engine: Engine, stopping: Abo
   app.post<Submit>('/api/jobs/:job/runs', { schema }, async ({ params, query, headers, raw }, reply) => {
     const { id } = await submitRun(engine, {
       job: params.job,
-      input: readUpload(raw, query.name),
+      input: readUpload(raw, { name: query.name, encoding: query.encoding, reading: parseReading(query) }),
       params: query.params === undefined ? undefined : parseParams(query.params),
       idempotencyKey: headers['idempotency-key'],
       force: query.force,

@@ -10,6 +10,7 @@ import { Actions } from './actions.js';
 import { Errors } from './errors.js';
 import { Failures } from './failures.js';
 import { Flow } from './flow.js';
+import { PassedOver } from './passed-over.js';
 import { Throughput } from './throughput.js';
 
 export function RunPage({ id, query, backlog }) {
@@ -46,6 +47,7 @@ export function RunPage({ id, query, backlog }) {
       <${Throughput} run=${run} />
       <${Errors} run=${run} query=${query} />
     </div>
+    ${run.passedOver && html`<${PassedOver} ...${run.passedOver} />`}
     ${run.failedRecords > 0 && html`<${Failures} run=${run} query=${query} />`}
   `;
 }

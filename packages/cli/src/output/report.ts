@@ -1,5 +1,6 @@
 import { type ErrorCount, hasSucceeded, type Report, type RunView } from '@rowmill/core';
 import { type OutputOptions, printResult } from './json.ts';
+import { passedOverTable } from './passed-over.ts';
 import { describeProgress } from './progress.ts';
 import { harmless, oneLine, type Paint, painterFor, table } from './terminal.ts';
 import { count, duration, records, resumeCommand } from './wording.ts';
@@ -36,6 +37,7 @@ export function formatReport(report: RunView, options: ReportOptions): string {
     troubles(report, paint),
     stepTable(report, paint),
     errorTable(report.errors, paint),
+    passedOverTable(report.passedOver, paint),
     hints(report, options),
   ];
   return sections.filter(Boolean).join('\n\n');

@@ -1,12 +1,20 @@
 import { basename } from 'node:path';
 import { checkReadable, readFile, readSettings } from '@rowmill/app';
 import { decoderFor, sourceForInput } from '@rowmill/connectors';
-import { type ErrorSummary, type Job, type LoadContext, type SubmittedInput, UserError } from '@rowmill/core';
+import {
+  type ErrorSummary,
+  type Job,
+  type LoadContext,
+  type PassedOver,
+  type SubmittedInput,
+  UserError,
+} from '@rowmill/core';
 import type { Logger } from 'pino';
 import { isFile } from '../input.ts';
 import { loadJob } from '../load-job.ts';
 import { printResult, toJson } from '../output/json.ts';
 import { createLog } from '../output/log.ts';
+import { passedOverTable } from '../output/passed-over.ts';
 import { oneLine, painterFor, table } from '../output/terminal.ts';
 import { count, records } from '../output/wording.ts';
 import type { RunTask } from '../work/task.ts';
@@ -18,6 +26,7 @@ interface Findings {
   firstPayload?: unknown;
   /** The first few. */
   unreadable: (ErrorSummary & { index: number; line: number | undefined })[];
+  passedOver: PassedOver | null;
 }
 
 const MOST_LISTED = 100;
@@ -25,7 +34,7 @@ const SLICE_LIMITS = { bytes: 256 * 1024, records: 10_000 };
 
 /** `rowmill run --check`: reads the input as a run would, with no database and no handler. */
 export async function check(task: RunTask): Promise<void> {
-  const { input: path, encoding } = task;
+  const { input: path, encoding, reading } = task;
   const settings = readSettings();
   const job = await loadJob(task.jobFile, settings);
   if (job.source && job.source.reads !== 'input') {
@@ -39,7 +48,14 @@ export async function check(task: RunTask): Promise<void> {
     throw new UserError('invalid', '--check needs a file, as in: rowmill run orders.ts orders.csv --check');
   }
 
-  const input = { name: basename(path), contentType: undefined, encoding, open: () => readFile(path) };
+  const input: SubmittedInput = {
+    name: basename(path),
+    contentType: undefined,
+    encoding,
+    door: 'command',
+    reading,
+    open: () => readFile(path),
+  };
   const findings = await read(job, input, createLog(settings.logLevel, 'one-run'));
   process.exitCode = findings.unreadableRecords > 0 ? 1 : 0;
   printResult(task, findings, () => format(path, findings));
@@ -50,7 +66,7 @@ async function read(job: Job, input: SubmittedInput, log: Logger): Promise<Findi
   const context = { job: job.name, input, context: { log }, limits: SLICE_LIMITS } as LoadContext;
   const { layout, slices } = await (job.source ?? sourceForInput(input)).load(context);
   const decoder = decoderFor(layout);
-  const findings: Findings = { totalRecords: 0, unreadableRecords: 0, unreadable: [] };
+  const findings: Findings = { totalRecords: 0, unreadableRecords: 0, unreadable: [], passedOver: null };
 
   for await (const slice of slices) {
     const rows = decoder.decode(slice);
@@ -62,10 +78,12 @@ async function read(job: Job, input: SubmittedInput, log: Logger): Promise<Findi
     findings.totalRecords += slice.count;
     findings.unreadableRecords += rows.unreadable.size;
   }
+  if (layout.passedOver?.total) findings.passedOver = layout.passedOver;
   return findings;
 }
 
-function format(path: string, { totalRecords, unreadableRecords, firstPayload, unreadable }: Findings): string {
+function format(path: string, findings: Findings): string {
+  const { totalRecords, unreadableRecords, firstPayload, unreadable, passedOver } = findings;
   const verdict = unreadableRecords === 0 ? 'all readable' : `${count(unreadableRecords)} unreadable`;
   const columns = [{ title: 'Record', right: true }, { title: 'Line', right: true }, { title: 'Problem' }];
   const rows = unreadable.map(({ index, line, message }) => [String(index), String(line ?? ''), message]);
@@ -74,6 +92,7 @@ function format(path: string, { totalRecords, unreadableRecords, firstPayload, u
     firstPayload !== undefined && `The first reads as ${toJson(firstPayload).slice(0, 1000)}`,
     rows.length > 0 && `\n${table(columns, rows, painterFor(process.stdout))}`,
     unreadableRecords > rows.length && `and ${count(unreadableRecords - rows.length)} more`,
+    passedOver && `\n${passedOverTable(passedOver, painterFor(process.stdout))}`,
   ];
   return lines.filter(Boolean).join('\n');
 }

@@ -1,24 +1,23 @@
 import { readSettings } from '@rowmill/app';
 import { submitRun } from '@rowmill/engine';
-import { openInput } from '../input.ts';
+import { type InputFlags, openInput } from '../input.ts';
 import { type OutputOptions, printResult } from '../output/json.ts';
 import { note } from '../output/terminal.ts';
 import { withEngine } from '../with-engine.ts';
 import { noteIfUnserved } from './control.ts';
 import { cannotWait, waitAndReport } from './wait.ts';
 
-interface SubmitOptions extends OutputOptions {
+interface SubmitOptions extends OutputOptions, InputFlags {
   wait?: boolean;
   param?: Record<string, string>;
-  encoding?: string;
   idempotencyKey?: string;
   force?: boolean;
 }
 
 export async function submit(job: string, path: string | undefined, options: SubmitOptions): Promise<void> {
-  const { wait, param: params, encoding, idempotencyKey, force } = options;
+  const { wait, param: params, idempotencyKey, force } = options;
   if (wait && !readSettings().databaseUrl) throw cannotWait('"rowmill run" with the job file');
-  const input = await openInput(path, encoding);
+  const input = await openInput(path, options);
 
   await withEngine(async (engine) => {
     const { id, repeated } = await submitRun(engine, { job, input, params, idempotencyKey, force });

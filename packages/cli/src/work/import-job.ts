@@ -1,23 +1,26 @@
-import { describeTable, insertInto, sourceForTable, upsertInto } from '@rowmill/connectors';
+import {
+  describeTable,
+  fieldChooser,
+  insertInto,
+  type ReadingOptions,
+  sourceForTable,
+  upsertInto,
+} from '@rowmill/connectors';
 import { type Connection, type Job, JobError, job, toJob, UserError, unpack } from '@rowmill/core';
 import type { Engine } from '@rowmill/engine';
 import { selectRunData, undoInputsIfEmpty } from '@rowmill/ledger';
 import type { ImportTask } from './task.ts';
 
-type ImportCall = Pick<ImportTask, 'into' | 'key' | 'maxFailedRecords' | 'dateOrder' | 'sheet' | 'timeZone'>;
+/** A call that 0.1 stored has its `dateOrder` and `sheet` here. Reading options are now stored with the input. */
+type ImportCall = Pick<ImportTask, 'into' | 'key' | 'maxFailedRecords' | 'timeZone' | 'map' | 'leaveOut'> &
+  Pick<ReadingOptions, 'dateOrder' | 'sheet'>;
 
 /** A run's parameters hold the call, so that `resume` and `retry` can make the job again without a job file. */
 const CALL = 'rowmill import';
 
-export function importParams({
-  into,
-  key,
-  maxFailedRecords,
-  dateOrder,
-  sheet,
-  timeZone,
-}: ImportCall): Record<string, unknown> {
-  return { [CALL]: JSON.stringify({ into, key, maxFailedRecords, dateOrder, sheet, timeZone }) };
+export function importParams(call: ImportCall): Record<string, unknown> {
+  const { into, key, maxFailedRecords, timeZone, map, leaveOut } = call;
+  return { [CALL]: JSON.stringify({ into, key, maxFailedRecords, timeZone, map, leaveOut }) };
 }
 
 export async function findImport(engine: Engine, id: string): Promise<ImportCall | undefined> {
@@ -36,7 +39,7 @@ export async function isTableEmpty(db: Connection, { name }: Job, { into }: Impo
 
 /** The built-in job behind `rowmill import`. Each table has its own, so imports into one table take turns. */
 export async function importJob(db: Connection, call: ImportCall): Promise<Job> {
-  const { into, key, maxFailedRecords, dateOrder, sheet, timeZone } = call;
+  const { into, key, maxFailedRecords, dateOrder, sheet, timeZone, map, leaveOut } = call;
   const table = await describeTable(db, into).catch((error) => {
     throw error instanceof JobError ? new UserError('not-found', error.message) : error;
   });
@@ -55,9 +58,10 @@ export async function importJob(db: Connection, call: ImportCall): Promise<Job> 
   // However the call spells the table, it is one job.
   const spelling = table.sql.replace(/^public\./, '').replaceAll('"', '');
   const name = `import-${spelling.replace(/[^\p{L}\p{N}._-]+/gu, '_')}`.slice(0, 100);
+  const sink = key ? upsertInto(into, { key }) : insertInto(into);
   return toJob(
     job(name, { timeZone, maxFailedRecords })
-      .from(sourceForTable(columns, { dateOrder, sheet }))
-      .step('import', (s) => s.aggregate(key ? upsertInto(into, { key }) : insertInto(into))),
+      .from(sourceForTable(columns, { dateOrder, sheet, map, leaveOut }))
+      .step('import', (s) => (map || leaveOut ? s.map(fieldChooser({ map, leaveOut })) : s).aggregate(sink)),
   );
 }

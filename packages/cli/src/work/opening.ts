@@ -36,8 +36,7 @@ export function findOpening(engine: Engine, job: Job, task: Task, owner: string)
 async function openNewRun(engine: Engine, job: Job, task: RunTask | ImportTask, command: Command): Promise<Opening> {
   const { force } = task;
   const params = task.verb === 'run' ? task.param : importParams(task);
-  const call = task.verb === 'run' ? Object.entries(params ?? {}).sort() : [task.key, task.dateOrder, task.sheet];
-  const fingerprint = await fingerprintOf(task.input, [call, task.encoding]);
+  const fingerprint = await fingerprintOf(task.input, callOf(task));
   const same = fingerprint && (await selectRunByFingerprint(engine.database, job.name, fingerprint));
   if (same && (same.status === 'paused' || !(await isAttended(engine, same)))) {
     await refuseIfStuck(engine, await selectRunAhead(engine.database, same.id), task);
@@ -53,14 +52,24 @@ async function openNewRun(engine: Engine, job: Job, task: RunTask | ImportTask, 
   await refuseIfStuck(engine, await findUnendedRun(engine, job), task);
   await refuseAfterStop(engine, job, task);
   // How an import's file is read does not make it another input.
-  const distinguishedBy = task.verb === 'import' ? { sheet: task.sheet?.toLowerCase() } : undefined;
+  const distinguishedBy = task.verb === 'import' ? { sheet: task.reading?.sheet?.toString().toLowerCase() } : undefined;
   return {
     async submit(served) {
-      const input = await openInput(task.input, task.encoding);
+      const input = await openInput(task.input, task);
       const request = { job: job.name, input, params, fingerprint, distinguishedBy, force, command };
       return (await submitRun(served, request)).id;
     },
   };
+}
+
+/** Options that are not given leave no trace, so that a command goes on with the run of an earlier version. */
+function callOf(task: RunTask | ImportTask): unknown[] {
+  const { dateOrder, sheet, ...others } = task.reading ?? {};
+  const [call, more] =
+    task.verb === 'run'
+      ? [Object.entries(task.param ?? {}).sort(), task.reading]
+      : [[task.key, dateOrder, sheet], { ...others, map: task.map, leaveOut: task.leaveOut }];
+  return [call, task.encoding, ...Object.entries(more ?? {}).filter(([, value]) => value !== undefined)];
 }
 
 async function openEarlierRun(engine: Engine, job: Job, task: ResumeTask, command: Command): Promise<Opening> {

@@ -1,4 +1,6 @@
+import type { ColumnChoices } from '@rowmill/connectors';
 import type { Report, RunView } from '@rowmill/core';
+import type { InputFlags } from '../input.ts';
 import type { Failure } from '../output/failure.ts';
 
 interface Common {
@@ -7,23 +9,19 @@ interface Common {
   force?: boolean;
 }
 
-export interface RunTask extends Common {
+export interface RunTask extends Common, InputFlags {
   verb: 'run';
   jobFile: string;
   input: string | undefined;
   param?: Record<string, string>;
-  encoding?: string;
 }
 
-export interface ImportTask extends Common {
+export interface ImportTask extends Common, InputFlags, ColumnChoices {
   verb: 'import';
   input: string;
   into: string;
   key?: string[];
   maxFailedRecords?: number;
-  encoding?: string;
-  dateOrder?: 'DMY' | 'MDY' | 'YMD';
-  sheet?: string;
   timeZone?: string;
 }
 

@@ -1,10 +1,18 @@
 import { createHash } from 'node:crypto';
-import { isGzip, loadRecords, readBytes } from '@rowmill/connectors';
-import { type Connection, type Records, type SliceLimits, UserError } from '@rowmill/core';
+import { isGzip, loadRecords, type ReadingOptions, readBytes } from '@rowmill/connectors';
+import { type Connection, type Door, type Records, type SliceLimits, UserError } from '@rowmill/core';
 import { type InputPiece, insertInput, type StoredInput, selectInput } from '@rowmill/ledger';
 
-export type Submission =
-  { bytes: AsyncIterable<Uint8Array>; name?: string; contentType?: string; encoding?: string } | { records: Records };
+export type Submission = FileSubmission | { records: Records };
+
+export interface FileSubmission {
+  bytes: AsyncIterable<Uint8Array>;
+  name?: string;
+  contentType?: string;
+  encoding?: string;
+  door?: Door;
+  reading?: ReadingOptions;
+}
 
 /** How the input is cut, unless a job's `blockSize` is smaller. */
 export const SLICE_LIMITS: SliceLimits = { bytes: 256 * 1024, records: 5000 };
@@ -39,10 +47,18 @@ export async function storeInput(
 
   const content = bytes > 0 ? hash.digest('hex') : undefined;
   if ('records' in input) return { stored: { kind: 'records', bytes }, content };
-  const { name, contentType, encoding } = input;
+  const { name, contentType, encoding, door, reading } = input;
   if (bytes === 0 && name === undefined && contentType === undefined) return {};
   return {
-    stored: { kind: 'file', bytes, name: name?.replace(/\0|\p{Surrogate}/gu, ''), contentType, encoding },
+    stored: {
+      kind: 'file',
+      bytes,
+      name: name?.replace(/\0|\p{Surrogate}/gu, ''),
+      contentType,
+      encoding,
+      door,
+      reading,
+    },
     content: (gzipped && (await digestUnpacked(db, runId, bytes))) || content,
   };
 }

@@ -43,7 +43,10 @@ export function newRunId(): string {
 /** Stores a run and its input, and resolves once both are durable. It runs no job code. */
 export async function submitRun(engine: Engine, request: RunRequest): Promise<Submitted> {
   const { database } = engine;
-  const params = digestParams(request.distinguishedBy ?? request.params ?? {});
+  // Another sheet of a workbook is another input. No other reading option makes one.
+  const sheet = request.input && 'bytes' in request.input ? request.input.reading?.sheet : undefined;
+  const own = { ...request.params, 'rowmill sheet': sheet?.toString().toLowerCase() };
+  const params = digestParams(request.distinguishedBy ?? own);
   // The run's row comes last, and its commit takes the chunks before it to the disk.
   const submitted = await storeRun(database, request, database.housekeeping, (run, content) =>
     content === undefined

@@ -1,9 +1,10 @@
-import { hasEnded, quote, type Report, type RunView, SOURCE_STEP, UserError } from '@rowmill/core';
+import { hasEnded, type Layout, quote, type Report, type RunView, SOURCE_STEP, UserError } from '@rowmill/core';
 import {
   type Run,
   type RunFilter,
   type StepRow,
   selectErrors,
+  selectLayout,
   selectLiveProcesses,
   selectRecentRates,
   selectRun,
@@ -26,7 +27,14 @@ export async function viewRun(engine: Engine, id: string): Promise<RunView> {
 }
 
 export async function viewOf(engine: Engine, run: Run): Promise<RunView> {
-  return (await viewsOf(engine, [run]))[0] as RunView;
+  // A retry has the layout of the run that it retries, but no input.
+  const hasLines = run.loaded && run.input?.kind === 'file';
+  const [[view], layout] = await Promise.all([
+    viewsOf(engine, [run]),
+    hasLines && selectLayout(engine.database, run.id),
+  ]);
+  const { passedOver }: Partial<Layout> = layout ? JSON.parse(layout) : {};
+  return { ...(view as RunView), passedOver: passedOver?.total ? passedOver : null };
 }
 
 /** Newest first. */
@@ -93,6 +101,7 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
         named.map(({ name, accepted, skipped, failed }) => [name, { accepted, skipped, failed }]),
       ),
       errors: errors.filter(({ runId }) => runId === run.id).map(({ runId: _, ...error }) => error),
+      passedOver: null,
       inputName: run.input?.name ?? null,
       retryOf: run.retryOf,
       takesFailuresOf: links.filter(({ runId }) => runId === run.id).map(({ fromRun }) => fromRun),

@@ -132,7 +132,8 @@ export class RowReader {
       const close = open < 0 ? -1 : this.closingQuote(open);
       if (close > rowEnd) rowEnd = this.rowEnd(this.lineEnd(close));
       if (close >= 0 && close + 1 < rowEnd && text.charCodeAt(close + 1) === lone) nextDelimiter = close + 1;
-      else if (nextDelimiter < at || nextDelimiter < close) nextDelimiter = this.find(delimiter, close < 0 ? at : close);
+      else if (nextDelimiter < at || nextDelimiter < close)
+        nextDelimiter = this.find(delimiter, close < 0 ? at : close);
       const end = Math.min(nextDelimiter, rowEnd);
       let cell = close < 0 ? text.slice(at, end) : this.quotedField(at, open, close, end);
       if (escaper && close < 0) cell = this.unescaped(cell, '');

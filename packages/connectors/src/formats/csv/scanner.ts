@@ -128,7 +128,8 @@ export class CsvScanner implements Scanner {
       } else quotes.bareQuote();
       from = at + 1;
       // In a file that quotes every field, looking is quicker than searching.
-      this.nextQuote = bytes[at + 2] === quote && bytes[from] !== quote ? at + 2 : nextIndex(this.text, this.quoteText, from);
+      this.nextQuote =
+        bytes[at + 2] === quote && bytes[from] !== quote ? at + 2 : nextIndex(this.text, this.quoteText, from);
     }
     return end;
   }

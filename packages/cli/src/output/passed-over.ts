@@ -1,0 +1,12 @@
+import type { PassedOver } from '@rowmill/core';
+import { type Paint, table } from './terminal.ts';
+import { count } from './wording.ts';
+
+export function passedOverTable(passedOver: PassedOver | null, paint: Paint): string {
+  if (!passedOver) return '';
+  const { total, lines } = passedOver;
+  const columns = [{ title: 'Line', right: true }, { title: 'Why' }, { title: 'Text' }];
+  const rows = lines.map(({ line, reason, text }) => [String(line), reason, text]);
+  const more = total > rows.length ? `\nand ${count(total - rows.length)} more` : '';
+  return `Passed over ${count(total)} row${total === 1 ? '' : 's'}:\n${table(columns, rows, paint)}${more}`;
+}

@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { createProject } from './project.ts';
+
+test('import takes a dialect, maps and leaves out columns, and lists the rows that it passed over', async () => {
+  const { run, query } = await createProject({
+    'in.csv': 'Article::E-Mail::Notes\n"5\\" nail"::a@example.com::x\nArticle::E-Mail::Notes\nbolt::NULL::y\nTotal\n',
+    'in.xml': '<r><i Article="nut"><E-Mail>b@example.com</E-Mail><Notes>z</Notes></i></r>',
+  });
+  await query('create table parts (sku text, e_mail text)');
+  const load = (...args) => run('import', ...args, '--into', 'parts', '--leave-out', 'Notes');
+
+  expect(await load('in.csv')).toMatchObject({ status: 1, stdout: expect.stringContaining("--delimiter '::'") });
+  const flags = ['--delimiter', '::', '--escape', '\\', '--nulls', 'NULL', '--skip-footer-rows', '1'];
+  const { status, stdout } = await load('in.csv', ...flags, '--map', 'Article=sku');
+  expect(stdout).toMatch(/Passed over 2 rows:\n.*\n +3 +repeated header +Article::.*\n +5 +skipFooterRows +Total/);
+  expect(status).toBe(0);
+  expect((await load('in.xml', '--map', '@Article=sku')).status).toBe(0);
+
+  expect(await query('select * from parts order by sku collate "C"')).toEqual([
+    { sku: '5" nail', e_mail: 'a@example.com' },
+    { sku: 'bolt', e_mail: null },
+    { sku: 'nut', e_mail: 'b@example.com' },
+  ]);
+  expect(await load('in.csv', '--quote', 'xx')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("--quote must be one ASCII punctuation mark, or false, but is 'xx'."),
+  });
+});
