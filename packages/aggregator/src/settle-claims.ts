@@ -9,7 +9,10 @@ import {
   selectSteps,
 } from '@rowmill/ledger';
 
-/** Records what has become of the failed records that the run took from others. A stopped run keeps its unfinished ones. */
+/**
+ * Records what has become of the failed records that the run took from others. A stopped run keeps its unfinished ones,
+ * unless it reads a query: the next run reads those rows again.
+ */
 export async function settleClaims(tx: Connection, work: Work): Promise<void> {
   const { job, run } = work;
   if (!run.loaded) return deleteClaims(tx, run.id);
@@ -24,10 +27,8 @@ export async function settleClaims(tx: Connection, work: Work): Promise<void> {
     const indexes = unbundle(block).flatMap((part) =>
       decodeBlock(part, recordHome(work)).records.map(({ index }) => index),
     );
-    if (run.ending !== 'cancelled') {
-      unfinished = unfinished.concat(indexes);
-      continue;
-    }
+    unfinished = unfinished.concat(indexes);
+    if (run.ending === 'stopped' && !run.readsQuery) continue;
     const pastVerbs = block.stage === 'flush' || block.stage === 'held';
     const written = steps.filter((step) =>
       step.position < block.step

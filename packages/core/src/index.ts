@@ -8,6 +8,7 @@ export * from './exact-json.ts';
 export * from './failure-id.ts';
 export * from './job.ts';
 export * from './json-text.ts';
+export * from './key-log.ts';
 export * from './money.ts';
 export * from './names.ts';
 export * from './originals.ts';

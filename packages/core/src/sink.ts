@@ -1,5 +1,6 @@
 import type { Connection } from './connection.ts';
 import type { Context } from './context.ts';
+import type { KeyLog } from './key-log.ts';
 import type { GroupRecord } from './record.ts';
 import type { StepCounts } from './report.ts';
 
@@ -9,6 +10,7 @@ export interface SinkContext extends Context {
   readonly position: number;
   /** The transaction behind `db`. */
   readonly connection: Connection;
+  readonly keyLog: KeyLog;
   /** Runs `work` in a savepoint, so that a throw undoes its writes and leaves the transaction usable. */
   attempt<T>(work: () => Promise<T>): Promise<T>;
 }
@@ -50,7 +52,7 @@ export interface GroupSink<Payload = unknown> extends SinkTraits, SinkHooks {
   readonly takes: 'groups';
   /** The default for the aggregator's `ordered`. */
   readonly ordered: boolean;
-  write(records: GroupRecord<Payload>[], context: SinkContext): Promise<void>;
+  write(records: GroupRecord<Payload>[], context: SinkContext): Promise<unknown>;
   /**
    * Makes the records' payloads `Condensed`, for a later `write` of these and others, or gives false. The context's
    * connection is outside the transaction, and only for reading.

@@ -38,7 +38,7 @@ export class BlockWriter {
   total = 0;
   /** How many of the first records are carried over from an earlier run. */
   carried = 0;
-  /** Claimed records that the filter has dropped. */
+  /** Claims that have no record in this run. */
   dropped = 0;
   readonly tally: Tally;
   readonly #work: Work;

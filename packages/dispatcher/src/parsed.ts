@@ -3,47 +3,94 @@ import {
   carrierOf,
   emptyOutcome,
   encodeBlocks,
+  type KeptRecord,
   LiveRecord,
   type RecordHome,
   type Rows,
+  type StepCounts,
 } from '@rowmill/core';
-import type { Work } from '@rowmill/engine';
-import type { NewClaim } from '@rowmill/ledger';
+import type { Restart, Work } from '@rowmill/engine';
+import type { NewClaim, OpenRecord } from '@rowmill/ledger';
 import type { BlockWriter } from './block-writer.ts';
+import { keptOf } from './claims.ts';
 import { FIRST_PLACE, passesFilter } from './filter.ts';
 
-/** Whether a row is a new record, one that is done and left out, or an open failed record, with the key that it keeps. */
-export type Lineage = 'new' | 'done' | (Omit<NewClaim, 'index'> & { key: string | undefined });
+/** An open failed record of an earlier run, which a row stands for. */
+export interface Claimed extends Restart {
+  from: OpenRecord;
+  /** The key that it keeps, if it is unchanged. */
+  key: string | undefined;
+  /** The index that it keeps, in a retry. */
+  index?: number;
+  /** It has passed the job's filter before. */
+  filtered?: boolean;
+}
 
-export interface ParsedSlice {
+/** What a row is to earlier runs: nothing, a record to leave out, a failed one, or a new version that replaces one. */
+export type Lineage = 'new' | 'left-out' | Claimed | { replaces: OpenRecord };
+
+export interface ParsedRows {
   rows: Rows;
   home: RecordHome;
   /** The most records for one block. */
-  size: number;
+  size: number | undefined;
   /** By position. Without it, all are new. */
   lineages?: readonly Lineage[] | undefined;
 }
 
-/** Loads the rows of a slice one by one, through the job's filter. */
-export async function addParsed(
-  { job }: Work,
-  context: Context,
-  writer: BlockWriter,
-  slice: ParsedSlice,
-): Promise<void> {
-  const { rows, home, size, lineages } = slice;
-  const key = (at: number): string | undefined => (typeof lineages?.[at] === 'object' ? lineages[at].key : undefined);
-  const carrier = carrierOf({ raw: rows.raw, line: rows.line, key }, home);
+/** Loads rows one by one: through the job's filter, and each to the place where it starts. */
+export async function addParsed({ job, steps }: Work, context: Context, writer: BlockWriter, parsed: ParsedRows) {
+  const { rows, home, size, lineages = [] } = parsed;
+  const claimed = lineages.map((lineage) => (typeof lineage === 'object' && 'from' in lineage ? lineage : undefined));
+  const kept = claimed.map((claim) =>
+    claim && (claim.step > 0 || claim.atAggregator) ? keptOf(claim.from) : undefined,
+  );
+  const carrier = carrierOf(
+    { raw: rows.raw, line: rows.line, key: (at) => claimed[at]?.key, entry: (at) => kept[at]?.[1] },
+    home,
+  );
+
   const outcome = emptyOutcome();
-  const kept: LiveRecord[] = [];
   const claims: NewClaim[] = [];
+  const entering = steps.map((): LiveRecord[] => []);
+  const flushing = steps.map((): LiveRecord[] => []);
+  let total = writer.total;
   for (const [at, payload] of rows.payloads.entries()) {
-    const lineage = lineages?.[at] ?? 'new';
-    if (lineage === 'done') continue;
-    const record = new LiveRecord(carrier, at, writer.total + kept.length + 1, payload);
-    const passes = await passesFilter(job, context, outcome, record, rows.unreadable.get(at));
-    if (passes) kept.push(record);
-    if (lineage !== 'new') claims.push({ ...lineage, index: passes ? record.index : -++writer.dropped });
+    const lineage = lineages[at];
+    if (lineage === 'left-out') continue;
+    const claim = claimed[at];
+    const state = claim && startingState(claim, kept[at]);
+    const record = new LiveRecord(carrier, at, claim?.index ?? total + 1, state ? state[0] : payload, state?.[1]);
+    const filter = claim?.filtered ? undefined : job.filter;
+    const passes = await passesFilter(
+      { filter },
+      context,
+      outcome,
+      record,
+      state ? undefined : rows.unreadable.get(at),
+    );
+    // A claim with no record behind it is done when the run ends.
+    if (claim) claims.push({ ...claim, index: passes ? record.index : -++writer.dropped });
+    else if (typeof lineage === 'object' && 'replaces' in lineage) {
+      claims.push({ from: lineage.replaces, written: [], index: -++writer.dropped });
+    }
+    if (!passes) continue;
+
+    total++;
+    const { step = 0, atAggregator = false } = claim ?? {};
+    const skipsVerbs = atAggregator && !record.failed;
+    (skipsVerbs ? flushing : entering)[step]?.push(record);
+    if (skipsVerbs) (writer.tally.steps[step] as StepCounts).accepted++;
+    for (let earlier = 0; earlier < step; earlier++) (writer.tally.steps[earlier] as StepCounts).skipped++;
   }
-  await writer.add(encodeBlocks(kept, FIRST_PLACE, size), outcome.failures, claims);
+  const blocks = steps.flatMap((_, step) => [
+    ...encodeBlocks(entering[step] ?? [], { ...FIRST_PLACE, step }, size),
+    ...encodeBlocks(flushing[step] ?? [], { ...FIRST_PLACE, step, stage: 'flush' }, size),
+  ]);
+  await writer.add(blocks, outcome.failures, claims);
+}
+
+/** Undefined for a record that starts as it is read. */
+function startingState({ step, atAggregator }: Restart, kept: KeptRecord | undefined): KeptRecord[1] {
+  return (atAggregator ? kept?.[2] : undefined) ?? (step > 0 ? kept?.[1] : undefined);
 }

@@ -1,18 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { decoderFor } from '@rowmill/connectors';
-import {
-  type Connection,
-  countRecords,
-  type Decoder,
-  type KeptRecord,
-  parseFailureId,
-  type Rows,
-  SOURCE_STEP,
-  UserError,
-  unpack,
-} from '@rowmill/core';
+import { countRecords, type Decoder, parseFailureId, type Rows, SOURCE_STEP, UserError } from '@rowmill/core';
 import { keyOf, type Work } from '@rowmill/engine';
-import { type OpenRecord, type Standing, selectRunData } from '@rowmill/ledger';
+import type { OpenRecord, Standing } from '@rowmill/ledger';
 import { Claims, type Taken } from './claims.ts';
 import type { Lineage } from './parsed.ts';
 
@@ -34,18 +23,16 @@ export class RejectsReader {
   /** The indexes of the records met so far, by their origin. */
   readonly #met = new Map<number, Set<number>>();
   readonly #doubts = new Map<keyof typeof DOUBTS, { count: number; line: number | undefined }>();
-  readonly #inputOf: (record: OpenRecord) => Promise<unknown>;
 
   constructor(work: Work) {
     this.#work = work;
     this.#claims = new Claims(work, SOURCE_STEP);
-    this.#inputOf = inputReader(work.session.outside);
   }
 
   async trace(rows: Rows, decoder: Decoder): Promise<Lineage[]> {
     const ids = rows.payloads.map((_, at) => decoder.failureId?.(rows.raw(at)) ?? '');
     const places = ids.map(parseFailureId);
-    const standings = await this.#claims.lookUp(places.map((place) => place ?? { runId: '', index: 0 }));
+    const standings = await this.#claims.lookUp(places);
 
     const lineages: Lineage[] = [];
     for (const [at, standing] of standings.entries()) {
@@ -59,7 +46,7 @@ export class RejectsReader {
         lineages.push(await this.#claim(standing, decoder.input(rows.raw(at)), rows.line(at)));
       } else if (standing.state === 'done') {
         this.#claims.alreadyDone++;
-        lineages.push('done');
+        lineages.push('left-out');
       } else {
         throw new UserError(
           'conflict',
@@ -80,11 +67,11 @@ export class RejectsReader {
   }
 
   async #claim(from: OpenRecord, input: unknown, line: number | undefined): Promise<Lineage> {
-    const [{ written }, before] = await Promise.all([this.#claims.restarts.add(from), this.#inputOf(from)]);
+    const [restart, before] = [await this.#claims.restarts.add(from), await this.#claims.inputOf(from)];
     const wasText =
       typeof before === 'object' && Object.values(before ?? [null]).every((value) => typeof value === 'string');
     if (!wasText) this.#note('retyped', line);
-    return { from, written, key: isDeepStrictEqual(input, before) ? keyOf(from) : undefined };
+    return { ...restart, from, key: isDeepStrictEqual(input, before) ? keyOf(from) : undefined };
   }
 
   /** False if it has been met before. */
@@ -98,14 +85,4 @@ export class RejectsReader {
     const earlier = this.#doubts.get(doubt) ?? { count: 0, line };
     this.#doubts.set(doubt, { ...earlier, count: earlier.count + 1 });
   }
-}
-
-/** Gives a failed record's `input`, as the run in which it last failed read it. */
-export function inputReader(db: Connection): (record: OpenRecord) => Promise<unknown> {
-  const decoders = new Map<string, Decoder>();
-  return async ({ runId, record }) => {
-    const decoder = decoders.get(runId) ?? decoderFor(JSON.parse((await selectRunData(db, runId))?.layout as string));
-    decoders.set(runId, decoder);
-    return decoder.input(unpack<KeptRecord>(record as Uint8Array)[0]);
-  };
 }

@@ -14,7 +14,8 @@ import {
 import { homeOf, refuseIfCorrectedCopy, SLICE_LIMITS, type Work } from '@rowmill/engine';
 import { openPostgres, saveInputFacts } from '@rowmill/ledger';
 import type { BlockWriter } from './block-writer.ts';
-import { NOTHING_TAKEN, type Taken } from './claims.ts';
+import { CarriedRows } from './carried.ts';
+import type { Taken } from './claims.ts';
 import { digestFirstRecords } from './first-records.ts';
 import { InputReader } from './input-reader.ts';
 import { addParsed } from './parsed.ts';
@@ -23,7 +24,7 @@ import { openWatermark } from './watermark.ts';
 
 /**
  * Cuts the run's input into blocks. It parses them only when it must: to filter, to honour a small `blockSize`, or to
- * read the ids of a rejects file.
+ * claim the failed records of other runs.
  */
 export async function loadSource(
   work: Work,
@@ -38,15 +39,18 @@ export async function loadSource(
   const reader = new InputReader(session.outside, run.id);
   const { layout, slices } = await open(work, context, limits, reader);
   const rejects = holdsRejects(layout) ? new RejectsReader(work) : undefined;
+  const carried = new CarriedRows(work);
   let home: RecordHome | undefined;
   let firstRecords: string[] | undefined = run.input && !rejects ? undefined : [];
   for await (const slice of slices) {
     home ??= homeOf(run.id, layout, facts.vars);
     firstRecords ??= digestFirstRecords(home.decoder.decode(slice), home.decoder);
-    if (job.filter || rejects || slice.count > limits.records) {
+    if (job.filter || rejects || slice.carried || slice.count > limits.records) {
       home.carried = slice.carried ? writer.total + slice.count : writer.carried;
       const rows = home.decoder.decode(slice);
-      const lineages = await rejects?.trace(rows, home.decoder);
+      const lineages = await (slice.carried
+        ? carried.trace(slice.carried, rows, home.decoder)
+        : rejects?.trace(rows, home.decoder));
       await addParsed(work, context, writer, { rows, home, size: limits.records, lineages });
     } else {
       await writer.add([{ ...sliceBlock(slice, writer.total + 1), inputStart: reader.locate(slice.bytes) }]);
@@ -62,7 +66,7 @@ export async function loadSource(
     });
     if (!run.forced) await refuseIfCorrectedCopy(session.outside, run.id, traitsOf(job), writer.total);
   }
-  return { layout, taken: (await rejects?.conclude()) ?? NOTHING_TAKEN };
+  return { layout, taken: (await rejects?.conclude()) ?? carried.conclude() };
 }
 
 async function open(work: Work, context: Context, limits: SliceLimits, reader: InputReader): Promise<Loading> {

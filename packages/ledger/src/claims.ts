@@ -29,7 +29,7 @@ export type Standing = OpenRecord | (Traced & { state: 'done' | 'held' });
 export async function selectStandings(
   db: Connection,
   job: string,
-  records: readonly FailurePlace[],
+  records: readonly (FailurePlace | undefined)[],
   loading = '',
 ): Promise<(Standing | undefined)[]> {
   // Each `offset 0` holds the planner to an index probe: these tables grow faster than their statistics.
@@ -55,7 +55,7 @@ export async function selectStandings(
      left join lateral (
        select * from rowmill.failures where run_id = holder.run_id and index = holder.index and record is not null
          and (select loaded from rowmill.runs where id = holder.run_id) offset 0) f on true`,
-    [job, records.map(({ runId }) => runId), records.map(({ index }) => index), loading],
+    [job, records.map((record) => record?.runId), records.map((record) => record?.index), loading],
   );
   const standings = new Array<Standing | undefined>(records.length).fill(undefined);
   for (const { place, ...standing } of rows) standings[place] = standing;
@@ -63,7 +63,7 @@ export async function selectStandings(
 }
 
 export interface NewClaim {
-  /** The record's index in the run that claims it. It is negative for one that the filter has dropped. */
+  /** The record's index in the run that claims it. It is negative if the filter has dropped it, or a new version replaces it. */
   index: number;
   from: Identity & FailurePlace;
   written: string[];
@@ -95,20 +95,26 @@ export async function deleteClaims(db: Connection, runId: string): Promise<void>
   await db.query('delete from rowmill.claims where run_id = $1', [runId]);
 }
 
-/** The identities of those of the run's records in this range that it has claimed, by index. */
-export async function selectIdentities(db: Connection, runId: string, first: number, last: number) {
+/** The identities of those of these records that the run has claimed, by index. */
+export async function selectIdentities(db: Connection, runId: string, indexes: readonly number[]) {
   const { rows } = await db.query<Identity & { index: number }>(
-    `select index, origin_seq as "originSeq", origin_index as "originIndex" from rowmill.claims
-     where run_id = $1 and index between $2 and $3`,
-    [runId, first, last],
+    `select c.* from unnest($2::bigint[]) as given(index) cross join lateral (
+       select index, origin_seq as "originSeq", origin_index as "originIndex" from rowmill.claims
+       where run_id = $1 and index = given.index offset 0) c`,
+    [runId, indexes],
   );
   return new Map<number, Identity>(rows.map((row) => [row.index, row]));
 }
 
-/** SQL: the claim `c` is of a record that has neither failed again nor been settled. */
-const UNSETTLED = `c.outcome is null and not exists (select from rowmill.failures where run_id = c.run_id and index = c.index offset 0)`;
+const CLAIMED_SINCE = `select from rowmill.claims
+  where origin_seq = c.origin_seq and origin_index = c.origin_index and id > c.id offset 0`;
 
-/** Gives up records that a cancelled run has not finished. They have got through the steps `written`. */
+/** SQL: the record of the claim `c` has not failed again, and no run has claimed it since. */
+const UNSETTLED = `c.outcome is distinct from 'done'
+  and not exists (select from rowmill.failures where run_id = c.run_id and index = c.index offset 0)
+  and not exists (${CLAIMED_SINCE})`;
+
+/** Gives up records that the run has not finished. They have got through the steps `written`. */
 export async function dropClaims(
   tx: Connection,
   runId: string,
@@ -138,13 +144,23 @@ export async function resolveClaims(tx: Connection, runId: string, unfinished: r
        union all
        select earlier.run_id from done cross join lateral (
          select run_id from rowmill.claims c
-         where origin_seq = done.origin_seq and origin_index = done.origin_index and run_id <> $1 and outcome is null
+         where origin_seq = done.origin_seq and origin_index = done.origin_index and run_id <> $1
+           and exists (select from rowmill.failures where run_id = c.run_id and index = c.index)
          offset 0) earlier
      )
      update rowmill.runs r set resolved = least(failed, resolved + counted.records)
      from (select id, count(*) as records from failed_in group by id) counted where r.id = counted.id`,
     [runId, unfinished],
   );
+}
+
+/** How many of the records that a stopped run has given up have been claimed by another since. */
+export async function countLostClaims(db: Connection, runId: string): Promise<number> {
+  const { rows } = await db.query<{ count: number }>(
+    `select count(*) from rowmill.claims c where run_id = $1 and outcome = 'dropped' and exists (${CLAIMED_SINCE})`,
+    [runId],
+  );
+  return rows[0]?.count ?? 0;
 }
 
 /** For a run that is about to be purged, while runs in which its claimed records had failed are still there. */

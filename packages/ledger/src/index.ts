@@ -24,3 +24,4 @@ export * from './watched-files.ts';
 export * from './watermark-endings.ts';
 export * from './watermark-reading.ts';
 export * from './watermarks.ts';
+export * from './written-keys.ts';

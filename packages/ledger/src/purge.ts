@@ -7,6 +7,7 @@ const CHUNKS = {
   blocks: 200,
   failures: 10_000,
   claims: 10_000,
+  superseded: 10_000,
   errors: 5000,
   progress: 10_000,
   steps: 5000,

@@ -49,7 +49,6 @@ export interface Run {
   resolved: number;
   alreadyDone: number;
   leftToOthers: number;
-  superseded: number;
   exceptions: Partial<Record<Phase, ErrorSummary>>;
   createdAt: Date;
   startedAt: Date | null;
@@ -65,7 +64,6 @@ export const RUN_COLUMNS = `r.id, r.job, r.status, r.ending, r.endings, r.reason
   r.total, r.successful, r.failed, r.exceptions, r.created_at as "createdAt", r.started_at as "startedAt",
   r.ended_at as "endedAt", r.seq, r.owner, r.needs_consent as "needsConsent", r.forced, r.partial, r.published,
   r.oldest_origin as "oldestOrigin", r.resolved, r.already_done as "alreadyDone", r.left_to_others as "leftToOthers",
-  r.superseded,
   coalesce(extract(epoch from coalesce(r.ended_at, clock_timestamp()) - r.started_at) * 1000, 0)::bigint as elapsed`;
 
 /** Whether what the run has staged takes effect as it now ends. */
@@ -151,11 +149,10 @@ export async function selectRunAhead(db: Connection, id: string): Promise<Run | 
   return (await selectRuns(db, `${clause} order by has_turn desc, seq limit 1`, [id]))[0];
 }
 
-/** The job's newest run after `seq` that has loaded an input of its own, and not only another's failed records. */
+/** The job's newest run after `seq` that has loaded records of its own, or is reading its source. */
 export async function selectLaterRun(db: Connection, job: string, seq: number): Promise<Run | undefined> {
-  return (
-    await selectRuns(db, 'job = $1 and seq > $2 and loaded and not partial order by seq desc limit 1', [job, seq])
-  )[0];
+  const clause = `job = $1 and seq > $2 and not partial and (loaded or (status = 'loading' and input is null))`;
+  return (await selectRuns(db, `${clause} order by seq desc limit 1`, [job, seq]))[0];
 }
 
 export interface RunFilter {
@@ -219,10 +216,6 @@ export async function selectLayout(db: Connection, id: string): Promise<string |
 
 export async function saveCheckedParams(tx: Connection, id: string, params: Uint8Array): Promise<void> {
   await tx.query('update rowmill.runs set checked_params = $2 where id = $1', [id, params]);
-}
-
-export async function addSuperseded(tx: Connection, id: string, count: number): Promise<void> {
-  await tx.query('update rowmill.runs set superseded = superseded + $2 where id = $1', [id, count]);
 }
 
 /** Gives the run to another command, or to the services. False when someone else has just done so. */

@@ -5,6 +5,8 @@ export interface StepRow extends PlannedStep, StepCounts {
   position: number;
   /** Records in the step's blocks. */
   waiting: number;
+  /** Records that its upsert left out, because later ones had written their keys. */
+  superseded: number;
   /** Why the step is waiting out an outage. */
   waitReason: string | null;
   /** Its verbs wrote through `db`, sent mail or submitted a run. Null if the run is from before this was recorded. */
@@ -27,7 +29,8 @@ export async function selectSteps(db: Connection, runIds: readonly string[]): Pr
     `select run_id as "runId", position, name, accept_policy as "acceptPolicy", aggregator, size, ordered,
        accepted, skipped, failed, wrote, overwrote,
        case when wait_until > now() - interval '1s' then wait_reason end as "waitReason",
-       (select coalesce(sum(count), 0) from rowmill.blocks where run_id = s.run_id and step = s.position) as waiting
+       (select coalesce(sum(count), 0) from rowmill.blocks where run_id = s.run_id and step = s.position) as waiting,
+       (select coalesce(sum(count), 0) from rowmill.superseded where run_id = s.run_id and step = s.position) as superseded
      from rowmill.steps s where run_id = any($1) order by position`,
     [runIds],
   );

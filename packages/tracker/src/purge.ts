@@ -3,6 +3,7 @@ import {
   deleteChunk,
   deleteNeedlessHash,
   deleteRun,
+  deleteSpentKeys,
   dropStages,
   markUntraceable,
   RUN_TABLES,
@@ -33,4 +34,5 @@ export async function purge(host: Host, retention: number): Promise<void> {
     }
     more = expired.length === RUNS_PER_PAGE;
   }
+  while (!host.stopping && (await deleteSpentKeys(database)));
 }

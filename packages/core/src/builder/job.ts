@@ -35,6 +35,7 @@ const CONTEXT_MEMBERS: Record<keyof CompleteContext | keyof SinkContext, true> =
   position: true,
   connection: true,
   attempt: true,
+  keyLog: true,
 };
 
 const aResource = mustBe('a resource(open, close) or a limiter()', (value) => isKind(value, 'resource'));

@@ -13,10 +13,10 @@ import {
 } from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
 import { forEachQueue, issueTickets, nudge, startRuns, ticketId, wakeTracker } from '../tickets.ts';
-import { risksOfLateRecords } from './late-records.ts';
+import { risksOfResuming } from './late-records.ts';
 import { handOver, isAttended } from './owners.ts';
 import { overLimit } from './reasons.ts';
-import { type Command, requireJob } from './submit.ts';
+import type { Command } from './submit.ts';
 import { requireRun } from './view.ts';
 
 /** Work in hand is committed, and nothing more starts. The run keeps its turn. */
@@ -79,7 +79,7 @@ async function chooseWay(
   const failureLimit = newLimit === undefined ? run.failureLimit : newLimit;
   const staysStopped = status === 'stopped' && failureLimit !== null && run.newlyFailed > failureLimit;
   if (status === 'skipped' || (status === 'stopped' && !staysStopped)) {
-    const risks = force ? [] : await risksOfResuming(engine, run, command);
+    const risks = force ? [] : await risksOfResuming(engine.database, run, command?.job);
     if (risks.length > 0) throw new ConsentNeeded(risks);
     return 'go-on';
   }
@@ -88,16 +88,6 @@ async function chooseWay(
   const remedy = 'Resume it with a higher --max-failed-records, or -1 for no limit.';
   throw new UserError('conflict', `Run ${id} stays stopped: ${overLimit({ ...run, failureLimit })} ${remedy}`);
 }
-
-async function risksOfResuming({ database }: Engine, run: Run, command: Command | undefined): Promise<string[]> {
-  const { traits } = command?.job ?? (await requireJob(database, run.job));
-  const late = { job: run.job, since: run.seq, runIds: [run.id], partial: run.partial };
-  const risks = await risksOfLateRecords(database, { ...late, traits: traits ?? UNKNOWN_TRAITS });
-  // The consent that these ask for would also lift what the run was skipped for.
-  return risks.length > 0 && run.status === 'skipped' ? [run.reason ?? '', ...risks] : risks;
-}
-
-const UNKNOWN_TRAITS = { duplicates: 'refuse' as const, steps: [] };
 
 /** Work in hand is committed, the rest is dropped, and On Complete runs. */
 export async function cancelRun(engine: Engine, id: string): Promise<void> {

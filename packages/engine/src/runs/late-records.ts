@@ -1,10 +1,18 @@
-import { type Connection, type JobTraits, mayRepeat, sinksOf, worksByHandlers } from '@rowmill/core';
-import { selectLaterRepeat, selectLaterRun, selectWritesSince } from '@rowmill/ledger';
+import { type Connection, countRecords, type JobTraits, mayRepeat, sinksOf, worksByHandlers } from '@rowmill/core';
+import {
+  countLostClaims,
+  type JobRow,
+  type Run,
+  selectLaterRepeat,
+  selectLaterRun,
+  selectWritesSince,
+} from '@rowmill/ledger';
+import { requireJob } from './submit.ts';
 
 export interface LateRecords {
   job: string;
   traits: JobTraits;
-  /** The `seq` of the oldest run in which they were first read. */
+  /** The `seq` of the oldest run that read them. */
   since: number;
   /** The runs that they come from. */
   runIds: Iterable<string>;
@@ -30,6 +38,27 @@ export async function risksOfLateRecords(db: Connection, late: LateRecords): Pro
     );
   }
   return risks;
+}
+
+/** For a job that has not been served since the ledger began to keep traits. */
+const UNKNOWN_TRAITS: JobTraits = { duplicates: 'refuse', steps: [] };
+
+/** The risks of going on with a stopped or skipped run. */
+export async function risksOfResuming(db: Connection, run: Run, job: JobRow | undefined): Promise<string[]> {
+  const traits = (job ?? (await requireJob(db, run.job))).traits ?? UNKNOWN_TRAITS;
+  const since = run.partial ? (run.oldestOrigin ?? run.seq) : run.seq;
+  const risks = await risksOfLateRecords(db, { job: run.job, traits, since, runIds: [run.id], partial: run.partial });
+  if (
+    run.readsQuery &&
+    mayRepeat(traits, { ...(await selectWritesSince(db, run.job, run.seq)), going: false }) !== 'yes'
+  ) {
+    const [later, lost] = await Promise.all([selectLaterRun(db, run.job, run.seq), countLostClaims(db, run.id)]);
+    if (later) risks.push(`The later run ${later.id} has read the query again, so these rows may be written twice.`);
+    else if (lost > 0)
+      risks.push(`Another run has taken ${countRecords(lost)} of this one since, which may be written twice.`);
+  }
+  // Accepting these would also lift what the run was skipped for.
+  return risks.length > 0 && run.status === 'skipped' ? [run.reason ?? '', ...risks] : risks;
 }
 
 async function mayOverwrite(db: Connection, { job, traits, since, partial }: LateRecords): Promise<boolean> {

@@ -44,7 +44,7 @@ export class Restarts {
   /** Records by the name of a step that would write them again, and of a step that rejected them and is left out. */
   readonly #repeated = new Map<string, number>();
   readonly #bypassed = new Map<string, number>();
-  #oldestOrigin = Number.POSITIVE_INFINITY;
+  #oldestRead = Number.POSITIVE_INFINITY;
   #furthestStart = 0;
 
   /** `from` is a step's name or `source`. Without it, each record starts where it failed. */
@@ -61,7 +61,7 @@ export class Restarts {
   }
 
   async add(record: OpenRecord): Promise<Restart> {
-    const { steps } = this.#runs.get(record.runId) ?? (await this.#lookUp(record.runId));
+    const { run, steps } = this.#runs.get(record.runId) ?? (await this.#lookUp(record.runId));
     const written = this.#stepsWritten(record, steps);
     const step = this.#startOf(record);
     const hasAggregator = Boolean(this.#traits.steps[step]?.aggregator);
@@ -74,7 +74,8 @@ export class Restarts {
       if (position >= step + Number(atAggregator)) count(this.#repeated, name);
     }
     if (step > this.#positionOf(record.step) && step > 0) count(this.#bypassed, record.step);
-    this.#oldestOrigin = Math.min(this.#oldestOrigin, record.originSeq);
+    // A watermark has read the row afresh, however long ago it first failed.
+    this.#oldestRead = Math.min(this.#oldestRead, run.partial ? record.originSeq : run.seq);
     this.#furthestStart = Math.max(this.#furthestStart, step);
     return { step, atAggregator, written };
   }
@@ -83,7 +84,7 @@ export class Restarts {
   async risks(named: Iterable<string>): Promise<string[]> {
     if (this.#runs.size === 0) return [];
     const runIds = new Set([...named, ...this.#runs.keys()]);
-    const late = { job: this.#job, traits: this.#traits, since: this.#oldestOrigin, runIds, partial: true };
+    const late = { job: this.#job, traits: this.#traits, since: this.#oldestRead, runIds, partial: true };
     return [
       ...Array.from(
         this.#bypassed,

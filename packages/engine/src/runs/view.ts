@@ -89,7 +89,7 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
       unprocessedRecords: loadedRecords - run.successful - failedRecords,
       alreadyDoneRecords: run.alreadyDone,
       recordsLeftToOtherRuns: run.leftToOthers,
-      supersededRecords: run.superseded,
+      supersededRecords: own.reduce((sum, { superseded }) => sum + superseded, 0),
       elapsedTimeInMillis: run.elapsed,
       failedOnInputPhase: input !== null,
       inputPhaseException: input,

@@ -9,6 +9,7 @@ import {
   exposeOriginals,
   impurity,
   JobError,
+  type KeyLog,
   type Mail,
   type RunInfo,
   type SinkContext,
@@ -29,6 +30,8 @@ export interface Surroundings {
   log: Logger;
   params: Record<string, unknown>;
   run: RunInfo;
+  /** Makes the key log of the step at `position`. */
+  keyLogOn(ledger: Connection): KeyLog;
   position: number;
   /** The step at `position` is marked pure. */
   pure: boolean;
@@ -70,6 +73,10 @@ class HandlerContext implements SinkContext {
 
   get connection(): Connection {
     return this.#scope.connection;
+  }
+
+  get keyLog(): KeyLog {
+    return this.#around.keyLogOn(this.#scope.ledger);
   }
 
   get attempt(): SinkContext['attempt'] {

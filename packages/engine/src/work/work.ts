@@ -1,10 +1,11 @@
-import { type Job, type RecordHome, type Step, type StepHost, stepsOf } from '@rowmill/core';
+import { type Connection, type Job, type RecordHome, type Step, type StepHost, stepsOf } from '@rowmill/core';
 import { isInStep, type Run, type Task } from '@rowmill/ledger';
 import type { Logger } from 'pino';
 import type { Engine } from '../engine.ts';
 import { SessionScope } from '../session/scope.ts';
 import { Session } from '../session/session.ts';
 import type { Host } from './host.ts';
+import { keyLogOf } from './key-log.ts';
 import type { RunFacts } from './run-facts.ts';
 
 /** One claimed task, with all that doing it takes. */
@@ -61,7 +62,8 @@ export async function openStepHost(work: Work, defer?: StepHost['defer']): Promi
   const info = { id: run.id, inputName: run.input?.name, retryOf: run.retryOf ?? undefined, partial: run.partial };
   const position = work.task.step;
   const pure = work.steps[position]?.pure ?? false;
-  const around = { session, mailer: host.mailer, log, params: facts.params, run: info, position, pure };
+  const keyLogOn = (ledger: Connection) => keyLogOf(ledger, run, position);
+  const around = { session, mailer: host.mailer, log, params: facts.params, run: info, position, pure, keyLogOn };
   const contextFor = (scope: SessionScope) => makeContext(scope, around);
   const { signal } = session;
   return {

@@ -29,8 +29,7 @@ alter table rowmill.runs
   -- How many of its failed records later runs have put right.
   add resolved bigint not null default 0,
   add already_done bigint not null default 0,
-  add left_to_others bigint not null default 0,
-  add superseded bigint not null default 0;
+  add left_to_others bigint not null default 0;
 
 -- A row for each input that has been processed or is about to be. No foreign key: it outlives its run.
 create table rowmill.input_hashes (
@@ -72,7 +71,7 @@ create table rowmill.claims (
   from_index bigint not null,
   -- The steps whose writes for it had been committed by then.
   written text[] not null,
-  -- 'done', or 'dropped' by a cancel. Null while the run has it, and if it has failed again.
+  -- 'done', or 'dropped' unfinished. Null while the run has it, and if it has failed again.
   outcome text,
   primary key (run_id, index)
 );
@@ -100,7 +99,16 @@ create table rowmill.written_keys (
   entries bytea not null
 ) with (autovacuum_vacuum_scale_factor = 0, toast.autovacuum_vacuum_scale_factor = 0);
 alter table rowmill.written_keys alter entries set storage external;
-create index written_keys_in_order on rowmill.written_keys (job, target, origin_seq, last_index);
+create index written_keys_in_order on rowmill.written_keys (job, target, origin_seq, last_index, id);
+
+-- How many records of a group an upsert left out, because later ones had written their keys.
+create table rowmill.superseded (
+  run_id text collate "C" not null,
+  step smallint not null,
+  id bigint generated always as identity,
+  count integer not null,
+  primary key (run_id, step, id)
+);
 
 -- The same facts for the runs that are there. A table that could not be replaced was reported as On Complete's error.
 update rowmill.runs set

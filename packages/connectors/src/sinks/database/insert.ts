@@ -22,11 +22,11 @@ import { writeAll, writeData } from './write-all.ts';
  */
 export function insertInto(table: string): GroupSink<object> {
   aText(table, 'insertInto: the table');
-  const writer = tableWriter(table, async ({ connection }) => ({
+  const { write, condense } = tableWriter(table, async ({ connection }) => ({
     table: await describeTable(connection, table),
     key: [],
   }));
-  return { kind: 'sink', takes: 'groups', ordered: false, transactional: true, repeatable: false, ...writer };
+  return { kind: 'sink', takes: 'groups', ordered: false, transactional: true, repeatable: false, write, condense };
 }
 
 const CHUNK_ROWS = 5000;

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Connection, jsonText } from '@rowmill/core';
+import type { Connection } from '@rowmill/core';
 import { type CopiedPayloads, payloadsAsCopy } from './copy-data.ts';
+import { rowKeyOf } from './row-key.ts';
 import type { Column, Table } from './table.ts';
 import { writeData } from './write-all.ts';
 
@@ -23,12 +24,8 @@ export function toRegularRows(destination: Destination, payloads: readonly unkno
   const names = destination.key.map((column) => data.keys[data.columns.indexOf(column)]);
   const identities: string[] = [];
   for (const payload of names.length > 0 ? (payloads as Record<string, unknown>[]) : []) {
-    let identity = '';
-    for (const name of names) {
-      const value = name === undefined ? undefined : payload[name];
-      if (value === undefined || value === null || value === '') return undefined;
-      identity += (identity && '\0') + (typeof value === 'object' ? jsonText(value) : value);
-    }
+    const identity = rowKeyOf(payload, names, destination.key);
+    if (identity === undefined) return undefined;
     identities.push(identity);
   }
   return { ...data, destination, identities };

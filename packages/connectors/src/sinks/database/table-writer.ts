@@ -25,6 +25,13 @@ export interface Target extends Destination {
   reword?(error: RecordError): RecordError;
 }
 
+export interface TableWriter extends Required<Pick<GroupSink, 'condense'>> {
+  /** Gives the places of the records that it has failed. */
+  write(records: GroupRecord[], context: SinkContext): Promise<Set<number>>;
+  /** The table as it was described a moment ago. */
+  targetFor(context: SinkContext): Promise<Target>;
+}
+
 /** How long a table's description is used before it is checked. Any trouble ends that at once. */
 const TRUST_MILLIS = 1000;
 
@@ -36,11 +43,11 @@ export function tableWriter(
   name: string,
   find: (context: SinkContext) => Promise<Target>,
   look?: (context: SinkPlace) => Promise<Target>,
-): Required<Pick<GroupSink, 'write' | 'condense'>> {
+): TableWriter {
   let trusted: { step: string; until: number; target: Target } | undefined;
   const stepOf = ({ run, position }: SinkPlace): string => `${run.id}/${position}`;
 
-  async function write(records: GroupRecord[], context: SinkContext): Promise<void> {
+  async function write(records: GroupRecord[], context: SinkContext): Promise<Set<number>> {
     const step = stepOf(context);
     const known = trusted?.step === step && records.length > 1 ? trusted : undefined;
     let found: Target | undefined;
@@ -50,16 +57,19 @@ export function tableWriter(
     }
     // If Postgres refuses a row here, the engine halves the group, and the halves take the careful way below.
     const writing = known && performance.now() < known.until && writeIfClean(context.connection, known.target, records);
-    if (writing) return writing;
+    if (writing) return writing.then(() => new Set());
 
     trusted = undefined;
     const target = found ?? (await find(context));
     const refusals = await writeWhatFits(context, target, rowsOf(records, target));
     for (const [position, error] of refusals) records[position]?.fail(target.reword?.(error) ?? error);
     if (refusals.size === 0) trusted = { step, until: performance.now() + TRUST_MILLIS, target };
+    return new Set(refusals.keys());
   }
 
   return {
+    targetFor: async (context) =>
+      trusted?.step === stepOf(context) && performance.now() < trusted.until ? trusted.target : find(context),
     write: (records, context) =>
       write(records, context).catch((error) => {
         trusted = undefined;
@@ -102,7 +112,7 @@ function writeIfClean(connection: Connection, target: Target, records: GroupReco
 }
 
 /** What stands for these records and no others, if all of them were condensed for such a table. */
-function condensedRows(records: GroupRecord[], { table }: Target): RegularRows[] | undefined {
+export function condensedRows(records: GroupRecord[], { table }: Target): RegularRows[] | undefined {
   const parts: RegularRows[] = [];
   for (let at = 0; at < records.length; at += (parts.at(-1) as RegularRows).count) {
     const payload: unknown = records[at]?.payload;

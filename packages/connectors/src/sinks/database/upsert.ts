@@ -1,5 +1,6 @@
 import { type GroupSink, JobError, readOptions, type SinkPlace } from '@rowmill/core';
 import { aText, columnNames } from '../../arguments.ts';
+import { upsertLatest } from './latest-wins.ts';
 import { columnFor, describeTable } from './table.ts';
 import { type Target, tableWriter } from './table-writer.ts';
 
@@ -10,7 +11,7 @@ export interface UpsertOptions {
 
 /**
  * Adds each payload to `table`, or updates the row that has its key. Of two records with one key, the later in the
- * input wins. An update leaves the columns that the payload lacks as they are.
+ * input wins, also if the earlier is retried or corrected afterwards. An update leaves the columns that the payload lacks as they are.
  */
 export function upsertInto(table: string, options: UpsertOptions): GroupSink<object> {
   aText(table, 'upsertInto: the table');
@@ -30,12 +31,14 @@ export function upsertInto(table: string, options: UpsertOptions): GroupSink<obj
     }
     return { table: description, key };
   }
+  const writer = tableWriter(table, find, find);
   return {
     kind: 'sink',
     takes: 'groups',
     ordered: true,
     transactional: true,
     repeatable: true,
-    ...tableWriter(table, find, find),
+    write: (records, context) => upsertLatest(writer, records, context),
+    condense: writer.condense,
   };
 }

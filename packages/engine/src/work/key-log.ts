@@ -1,0 +1,131 @@
+import type { Connection, KeyedWrites, KeyLog } from '@rowmill/core';
+import {
+  type Identity,
+  insertSuperseded,
+  insertWrittenKeys,
+  type Run,
+  selectIdentities,
+  selectWrittenKeys,
+  type WrittenKeys,
+} from '@rowmill/ledger';
+
+/** An entry is three 32-bit words: two of the key's hash, then the record's index less that of the first entry. */
+const ENTRY_BYTES = 12;
+
+/** Where each of a group's records was first read. Arrays, because a group can have tens of thousands. */
+interface Origins {
+  seqs: number[];
+  indexes: number[];
+}
+
+export function keyLogOf(ledger: Connection, run: Run, position: number): KeyLog {
+  async function originsOf({ indexes }: KeyedWrites): Promise<Origins> {
+    const claimed = run.oldestOrigin === null ? undefined : await selectIdentities(ledger, run.id, indexes);
+    return {
+      seqs: indexes.map((index) => claimed?.get(index)?.originSeq ?? run.seq),
+      indexes: claimed ? indexes.map((index) => claimed.get(index)?.originIndex ?? index) : indexes,
+    };
+  }
+
+  return {
+    async compare(writes) {
+      const origins = await originsOf(writes);
+      const { seqs, indexes } = origins;
+      const order = [...seqs.keys()].sort((a, b) => at(seqs, a) - at(seqs, b) || at(indexes, a) - at(indexes, b));
+      const first: Identity = { originSeq: at(seqs, at(order, 0)), originIndex: at(indexes, at(order, 0)) };
+      const overtaken = new Map<number, Set<string>>();
+      let hashed: HashedKeys | undefined;
+      for await (const later of selectWrittenKeys(ledger, run.job, writes.target, first)) {
+        hashed ??= hashKeys(writes.keys);
+        noteOvertaken(later, hashed, origins, overtaken);
+      }
+      return { order, overtaken };
+    },
+
+    async add(writes, { written, superseded }) {
+      const origins = await originsOf(writes);
+      const rows = groupWrites(writes, origins, written).map((places) => encode(writes, origins, places));
+      await insertWrittenKeys(ledger, run.job, writes.target, rows);
+      if (superseded > 0) await insertSuperseded(ledger, run.id, position, superseded);
+    },
+  };
+}
+
+function at(numbers: readonly number[], place: number): number {
+  return numbers[place] as number;
+}
+
+/** The places of the records that share an origin and their columns. */
+function groupWrites({ columns }: KeyedWrites, { seqs }: Origins, written: readonly number[]): number[][] {
+  const groups = new Map<string, number[]>();
+  let group: number[] = [];
+  let last = -1;
+  for (const place of written) {
+    if (columns[place] !== columns[last] || seqs[place] !== seqs[last]) {
+      const name = JSON.stringify([seqs[place], columns[place]]);
+      group = groups.get(name) ?? [];
+      groups.set(name, group);
+    }
+    group.push(place);
+    last = place;
+  }
+  return [...groups.values()];
+}
+
+/** `places` are in the order of their origins. */
+function encode({ keys, columns }: KeyedWrites, { seqs, indexes }: Origins, places: number[]): WrittenKeys {
+  const [first, last] = [at(places, 0), at(places, places.length - 1)];
+  const entries = Buffer.allocUnsafe(places.length * ENTRY_BYTES);
+  let end = 0;
+  for (const place of places) {
+    const [high, low] = hash(keys[place] as string);
+    end = entries.writeInt32LE(high, end);
+    end = entries.writeInt32LE(low, end);
+    end = entries.writeUInt32LE(at(indexes, place) - at(indexes, first), end);
+  }
+  const range = { firstIndex: at(indexes, first), lastIndex: at(indexes, last) };
+  return { originSeq: at(seqs, first), ...range, columns: columns[first] ?? [], entries };
+}
+
+/** By the first word of its hash: each key's second word, and its place. */
+type HashedKeys = Map<number, { low: number; place: number }[]>;
+
+function hashKeys(keys: KeyedWrites['keys']): HashedKeys {
+  const hashed: HashedKeys = new Map();
+  for (const [place, key] of keys.entries()) {
+    if (key === undefined) continue;
+    const [high, low] = hash(key);
+    if (!hashed.get(high)?.push({ low, place })) hashed.set(high, [{ low, place }]);
+  }
+  return hashed;
+}
+
+function noteOvertaken(later: WrittenKeys, hashed: HashedKeys, origins: Origins, overtaken: Map<number, Set<string>>) {
+  const entries = new DataView(later.entries.buffer, later.entries.byteOffset, later.entries.length);
+  for (let start = 0; start < entries.byteLength; start += ENTRY_BYTES) {
+    const candidates = hashed.get(entries.getInt32(start, true));
+    if (!candidates) continue;
+    const index = later.firstIndex + entries.getUint32(start + 8, true);
+    for (const { low, place } of candidates) {
+      const isLater = (later.originSeq - at(origins.seqs, place) || index - at(origins.indexes, place)) > 0;
+      if (!isLater || low !== entries.getInt32(start + 4, true)) continue;
+      const columns = overtaken.get(place) ?? new Set();
+      for (const column of later.columns) columns.add(column);
+      overtaken.set(place, columns);
+    }
+  }
+}
+
+/** 64 bits in two words. Part of the stored format. `node:crypto` would take a second for a million keys. */
+function hash(key: string): [high: number, low: number] {
+  let high = 0x6a09e667;
+  let low = 0x510e527f;
+  for (let place = 0; place < key.length; place++) {
+    const code = key.charCodeAt(place);
+    high = Math.imul(high ^ code, 0x9e3779b1);
+    low = Math.imul(low ^ code, 0x85ebca77) + high;
+    high ^= (high >>> 15) + (low << 7);
+    low ^= low >>> 13;
+  }
+  return [high, low];
+}
