@@ -10,3 +10,5 @@ export const errorsOf = async (rowmill, report) =>
   (await rowmill.failures(report.batchJobInstanceId)).flatMap(({ index, errors }) =>
     errors.map(({ step, type }) => [index, step, type]),
   );
+
+export const idOf = (report) => report.batchJobInstanceId;

@@ -1,8 +1,18 @@
+import { text } from 'node:stream/consumers';
 import { pino } from 'pino';
 import { afterAll, onTestFinished } from 'vitest';
 import { readSettings, start } from '../../packages/app/src/index.ts';
+import { failuresCsv } from '../../packages/connectors/src/index.ts';
 import { toJob } from '../../packages/core/src/index.ts';
-import { failedRecords, reportOf, submitRun, waitForRun } from '../../packages/engine/src/index.ts';
+import {
+  failedRecords,
+  reportOf,
+  resumeRun,
+  retryRun,
+  submitRun,
+  viewRun,
+  waitForRun,
+} from '../../packages/engine/src/index.ts';
 import { type Database, openPglite } from '../../packages/ledger/src/index.ts';
 import { createFolder } from './processes.ts';
 import { createDatabase, redisUrl } from './servers.ts';
@@ -83,6 +93,11 @@ export async function startRowmill(
     submit,
     wait,
     run: async (...request: Parameters<typeof submit>) => wait(await submit(...request)),
+    view: (id) => viewRun(engine, id),
+    retry: async (id, options?) => wait((await retryRun(engine, id, options)).id),
+    resume: (id, options?) => resumeRun(engine, id, options).then(() => wait(id)),
+    /** The run's rejects file. */
+    rejects: (id, query?) => text(failuresCsv(failedRecords(engine, id, query))),
     /** Runs any number of statements. */
     exec: (script) => engine.database.exec(script),
     /** One query's rows, with values as `db.query` gives them. */

@@ -79,6 +79,12 @@ async function chooseWay(
   const failureLimit = newLimit === undefined ? run.failureLimit : newLimit;
   const staysStopped = status === 'stopped' && failureLimit !== null && run.newlyFailed > failureLimit;
   if (status === 'skipped' || (status === 'stopped' && !staysStopped)) {
+    if (run.needsConsent && run.loaded && run.resolved > 0) {
+      throw new UserError(
+        'conflict',
+        `Run ${id} has no rows of its own, and its failed records have replaced the table since.`,
+      );
+    }
     const risks = force ? [] : await risksOfResuming(engine.database, run, command?.job);
     if (risks.length > 0) throw new ConsentNeeded(risks);
     return 'go-on';
