@@ -16,6 +16,7 @@ const stepPlan = fc.record({
   refuse: every,
   writes: fc.boolean(),
   bulk: fc.boolean(),
+  pure: fc.boolean(),
   concurrency: fc.constantFrom(1, 1, 3),
   aggregator: fc.constantFrom('none', 'block', 'sized', 'ordered', 'stream'),
   size: fc.integer({ min: 1, max: 9 }),
@@ -75,7 +76,8 @@ function build(name, plan, seen) {
       for (const record of records) if (hits(step.refuse, record.index)) record.fail(new RecordError('REFUSED'));
     };
     const acceptExpression = ({ index }) => !hits(step.passOver, index);
-    const options = { acceptPolicy, concurrency, acceptExpression, retry: { attempts: 2, delay: 1 } };
+    const pure = step.pure && !step.writes && step.aggregator !== 'stream';
+    const options = { acceptPolicy, pure, concurrency, acceptExpression, retry: { attempts: 2, delay: 1 } };
 
     chain = chain.step(`s${at}`, options, (s) => {
       let verbs = s.tap(({ payload }) => {

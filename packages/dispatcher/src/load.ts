@@ -32,6 +32,7 @@ import {
   decideToSkip,
   deleteTask,
   insertRunLinks,
+  markInputsWorked,
   type Phase,
   pinLease,
   publishLoad,
@@ -125,6 +126,7 @@ async function load(work: Work): Promise<void> {
     underLease(deleteTask(tx, task)),
     writer.finish(tx),
     taken.fromRuns.length > 0 && insertRunLinks(tx, run.id, taken.fromRuns),
+    taken.fromRuns.length > 0 && markInputsWorked(tx, taken.fromRuns),
   ]);
   const published = await publishLoad(tx, run.id, {
     ...taken,

@@ -90,12 +90,12 @@ export async function selectOriginalOfCopy(db: Connection, runId: string, total:
   return rows[0];
 }
 
-/** A later run that has processed this run's input again, or a corrected copy, or has filled its emptied table. */
+/** A later run that has loaded this run's input again, or a corrected copy, or has filled its emptied table. */
 export async function selectLaterRepeat(db: Connection, runId: string): Promise<Repeat | undefined> {
   const { rows } = await db.query<Repeat>(
     `select ${REPEAT_COLUMNS} from ${OTHERS} join rowmill.runs own_run on own_run.id = own.run_id
      where own.run_id = $1 and h.seq > own.seq and not h.all_claimed and not h.undone
-       and (h.worked or (${GOING} and r.loaded)) and ${SAME_PARAMS}
+       and (h.worked or r.loaded) and ${SAME_PARAMS}
        and (own.undone or h.content = own.content or (${SAME_START}
          and (own_run.status = 'stopped' or r.total between own_run.total - own_run.failed and own_run.total)))
      order by wrote desc, h.seq desc limit 1`,
@@ -107,10 +107,15 @@ export async function selectLaterRepeat(db: Connection, runId: string): Promise<
 /** Keeps what the run did with its input, for after the run is purged. */
 export async function closeInputHash(tx: Connection, runId: string): Promise<void> {
   await tx.query(
-    `update rowmill.input_hashes set worked = ${anyStep('$1', WORKED)}, wrote = ${anyStep('$1', 's.wrote')}
+    `update rowmill.input_hashes set worked = worked or ${anyStep('$1', WORKED)}, wrote = ${anyStep('$1', 's.wrote')}
      where run_id = $1`,
     [runId],
   );
+}
+
+/** For runs whose failed records another has taken: their inputs now count as processed, even if every record failed. */
+export async function markInputsWorked(tx: Connection, runIds: readonly string[]): Promise<void> {
+  await tx.query('update rowmill.input_hashes set worked = true where run_id = any($1) and not worked', [runIds]);
 }
 
 /** For a run that is being purged. Its hash goes too if it wrote nothing, or a later one says as much. */
