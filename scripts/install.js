@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from './build/files.js';
-import { findChromium, findProgram, findRedis } from './programs.js';
+import { findChromium, findPgBouncer, findProgram, findRedis } from './programs.js';
 import { readJson, run } from './run.js';
 
 /** Installs from the lockfile with the pinned pnpm, which npx fetches, unless that has been done. */
@@ -20,6 +20,8 @@ const findLocaleSources = () => process.platform === 'darwin' || existsSync('/us
 const PROGRAMS = {
   Postgres: { find: () => findProgram('initdb'), apt: 'postgresql', dnf: 'postgresql-server', brew: 'postgresql@17' },
   Locales: { find: findLocaleSources, apt: 'locales', dnf: 'glibc-locale-source' },
+  PgBouncer: { find: findPgBouncer, apt: 'pgbouncer', dnf: 'pgbouncer', brew: 'pgbouncer' },
+  OpenSSL: { find: () => findProgram('openssl'), apt: 'openssl', dnf: 'openssl', brew: 'openssl' },
   Redis: { find: findRedis, apt: 'redis-server', dnf: 'redis', brew: 'redis' },
   Chromium: { find: findChromium, apt: 'chromium', dnf: 'chromium', brew: 'chromium' },
 };

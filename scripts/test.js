@@ -5,7 +5,7 @@ import { run, runTool } from './run.js';
 const args = process.argv.slice(2);
 
 installDependencies();
-installPrograms(['Postgres', 'Locales', 'Redis', 'Chromium']);
+installPrograms(['Postgres', 'Locales', 'PgBouncer', 'OpenSSL', 'Redis', 'Chromium']);
 if (args.length === 0) {
   runTool('@biomejs/biome', 'biome', ['check', '--error-on-warnings']);
   runTool('typescript', 'tsc', []);

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import pg from 'pg';
-import { findProgram, findRedis } from '../../scripts/programs.js';
+import { findPgBouncer, findProgram, findRedis } from '../../scripts/programs.js';
 import { runServer, type Server } from './server-process.ts';
 
 export { freePort, type Server } from './server-process.ts';
@@ -83,7 +83,31 @@ export function startRedis(settings: Settings = {}): Promise<Server> {
   });
 }
 
-/** Postgres refuses to run as root. */
+/** A private PgBouncer in front of one database. Its `url` names that database. */
+export function startPgBouncer(databaseUrl: string, settings: Settings): Promise<Server> {
+  const directory = mkdtempSync(join(tmpdir(), 'rowmill-pgbouncer-'));
+  const user = unprivilegedUser();
+  if (user) chownSync(directory, user.uid, user.gid);
+  const target = new URL(databaseUrl);
+  writeFileSync(join(directory, 'users'), `"${target.username}" "${target.password}"\n`);
+  return runServer({
+    command: installed(findPgBouncer(), 'PgBouncer'),
+    args(port) {
+      const own = { listen_addr: '127.0.0.1', listen_port: port, unix_socket_dir: '', auth_file: 'users', ...settings };
+      const lines = Object.entries(own).map(([name, value]) => `${name} = ${value}`);
+      const ini = ['[databases]', `* = host=${target.hostname} port=${target.port}`, '[pgbouncer]', ...lines, ''];
+      writeFileSync(join(directory, 'pgbouncer.ini'), ini.join('\n'));
+      return ['pgbouncer.ini'];
+    },
+    url: (port) => Object.assign(new URL(target), { port }).href,
+    directory,
+    ready: /process up/,
+    signals: { stop: 'SIGTERM', kill: 'SIGKILL' },
+    user,
+  });
+}
+
+/** Postgres and PgBouncer refuse to run as root. */
 function unprivilegedUser() {
   if (process.getuid?.() !== 0) return undefined;
   const id = (flag: string) => Number(execFileSync('id', [flag, 'nobody']));

@@ -12,7 +12,7 @@ import {
   UserError,
 } from '@rowmill/core';
 import { homeOf, refuseIfCorrectedCopy, SLICE_LIMITS, type Work } from '@rowmill/engine';
-import { openPostgres, saveInputFacts } from '@rowmill/ledger';
+import { readElsewhere, saveInputFacts } from '@rowmill/ledger';
 import type { BlockWriter } from './block-writer.ts';
 import { CarriedRows } from './carried.ts';
 import type { Taken } from './claims.ts';
@@ -98,12 +98,6 @@ async function open(work: Work, context: Context, limits: SliceLimits, reader: I
   });
 }
 
-async function* cursor({ engine, session }: Work, query: CursorQuery, url?: string): AsyncGenerator<AnyRow[]> {
-  if (url === undefined) return yield* engine.database.cursor(query, session.outside);
-  const other = await openPostgres(url, { name: 'rowmill source', connections: 1 });
-  try {
-    yield* other.cursor(query);
-  } finally {
-    await other.close();
-  }
+function cursor({ engine, session }: Work, query: CursorQuery, url?: string): AsyncIterable<AnyRow[]> {
+  return url === undefined ? engine.database.cursor(query, session.outside) : readElsewhere(url, query);
 }

@@ -1,10 +1,22 @@
 import { setImmediate } from 'node:timers/promises';
-import type { AnyRow, Connection, CursorQuery } from '@rowmill/core';
+import { type AnyRow, type Connection, CURSOR_TRANSACTION, type CursorQuery } from '@rowmill/core';
+import { setTimeZone } from './transaction.ts';
 
 const FIRST_PAGE_ROWS = 16;
 const MAX_PAGE_ROWS = 4096;
 const PAGE_BYTES = 1024 * 1024;
 const SAMPLED_ROWS = 16;
+
+/** For the setup of a transaction that only reads the query. */
+export function cursorSettings({ timeZone }: CursorQuery): string {
+  const named = `set local application_name = '${CURSOR_TRANSACTION}'`;
+  return ['set local cursor_tuple_fraction = 1', named, ...setTimeZone(timeZone)].join('; ');
+}
+
+export async function* readCursor(tx: Connection, query: CursorQuery): AsyncGenerator<AnyRow[]> {
+  await declareCursor(tx, 'pages no scroll cursor', query);
+  yield* fetchPages(tx, 'pages');
+}
 
 /** `declaration` is what stands between `declare` and `for`. */
 export async function declareCursor(connection: Connection, declaration: string, query: CursorQuery): Promise<void> {

@@ -1,4 +1,5 @@
 export type { Database } from './database.ts';
 export { openPglite } from './pglite.ts';
 export { openPostgres, type PostgresOptions } from './postgres.ts';
+export { readElsewhere } from './read-elsewhere.ts';
 export { setTimeZone } from './transaction.ts';

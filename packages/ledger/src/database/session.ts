@@ -32,8 +32,12 @@ export interface Session extends Connection, Pick<Transaction, 'lead' | 'resetSc
   lost: boolean;
   /** Its `search_path`, where that is not the default. */
   schema: string | undefined;
+  /** The server's process. Behind a pooler, pg knows only a number that the pooler has made up. */
+  pid: number;
   /** Runs a new connection's settings, and learns those that are the database's. */
   setUp(): Promise<void>;
+  /** The part of `setUp` that changes nothing. */
+  learnConventions(): Promise<void>;
   /** Leaves nothing of a job for the session's next user. A session for which that fails is lost. */
   cleanUp(): Promise<void>;
   /** As `exec`, for a script that is the engine's own, and so needs no cleaning up after. */
@@ -153,6 +157,7 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
 
   const session: Session = {
     client,
+    pid: 0,
     lost: false,
     schema: undefined,
     busy: () => pending > 0,
@@ -190,8 +195,13 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
     },
     async setUp() {
       const setting = session.execOwn(`${pristine.settings}; deallocate all; ${PREPARE_MARKER}`);
-      const [, { rows }] = await Promise.all([setting, run<Conventions>(SELECT_CONVENTIONS, [], EXACT)]);
-      Object.assign(conventions, rows[0]);
+      await Promise.all([setting, session.learnConventions()]);
+    },
+    async learnConventions() {
+      const { rows } = await run(`${SELECT_CONVENTIONS}, pg_backend_pid() as pid`, [], EXACT);
+      const { pid, ...found } = rows[0] as Conventions & { pid: number };
+      session.pid = pid;
+      Object.assign(conventions, found);
     },
     async end(statement) {
       parameterTypes = new Map();

@@ -1,0 +1,23 @@
+import type { AnyRow, CursorQuery } from '@rowmill/core';
+import { connectFirst } from './connect.ts';
+import { cursorSettings, readCursor } from './cursor.ts';
+import { createSession, SESSION_SETTINGS } from './session.ts';
+
+const LOCAL_SETTINGS = SESSION_SETTINGS.replaceAll('set ', 'set local ');
+
+/**
+ * As a database's `cursor`, on a connection of its own to `url`. All of it is one transaction, whose settings end with it
+ * and whose statements have no names, so a pooler may pass the server's connection on afterwards.
+ */
+export async function* readElsewhere(url: string, query: CursorQuery): AsyncGenerator<AnyRow[]> {
+  const { client } = await connectFirst(url);
+  const session = createSession(client, { settings: '' });
+  try {
+    await session.execOwn(`begin isolation level read committed; ${LOCAL_SETTINGS}; ${cursorSettings(query)}`);
+    await session.learnConventions();
+    yield* readCursor(session, query);
+    await session.end('commit');
+  } finally {
+    await client.end();
+  }
+}
