@@ -195,6 +195,37 @@ describe('JSON', () => {
     }
   });
 
+  test("a file's numbers reach a numeric column with every digit, and its lists a jsonb array", async () => {
+    const copying = job('j')
+      .from(jsonl())
+      .step('a', (s) => s.aggregate(upsertInto('t', { key: 'id' })));
+    const rowmill = await startRowmill('postgres', [copying]);
+    await rowmill.exec('create table t (id numeric primary key, n numeric, docs jsonb[])');
+    await rowmill.run(
+      'j',
+      '{"id":1,"n":1.10,"docs":["a","1",1.0,null]}\n{"id":2.0,"n":7}\n{"id":2,"n":0.10000000000000001}',
+    );
+    expect(await rowmill.sql('select n, docs::text from t order by id')).toEqual([
+      { n: '1.10', docs: '{"\\"a\\"","\\"1\\"",1.0,NULL}' },
+      { n: '0.10000000000000001', docs: null },
+    ]);
+  });
+
+  test('a later step gets the plain payload of a row that was written as its source had it', async () => {
+    const seen = [];
+    const copying = job('j')
+      .from(jsonl())
+      .step('a', (s) => s.aggregate(insertInto('target')))
+      .step('b', (s) => s.tap(({ payload }) => void seen.push(payload)));
+    const rowmill = await startRowmill('postgres', [copying]);
+    await rowmill.exec(TABLE);
+    await rowmill.run('j', Array.from({ length: 30_000 }, (_, id) => `{"id":${id},"doc":"7"}`).join('\n'));
+    expect(new Set(seen.map(({ doc }) => doc))).toEqual(new Set(['7']));
+    expect(await rowmill.sql('select doc::text, count(*) from target group by 1')).toEqual([
+      { doc: '"7"', count: '30000' },
+    ]);
+  });
+
   test('payloads hold plain parsed values, and text from a text column or a CSV file is still JSON text', async () => {
     const seen = [];
     const query = `select 1 as id, '{"a": 1}'::text as doc, '{"avg": 3.3333333333333333}'::json as exact`;

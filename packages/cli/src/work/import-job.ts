@@ -49,10 +49,11 @@ export async function importJob(db: Connection, call: ImportCall): Promise<Job> 
   );
   const columns = table.columns
     .filter(({ generated }) => !generated)
-    .map(({ name, type, kind, fallback }) => ({
+    .map(({ name, type, kind, array, fallback }) => ({
       name,
       type,
       isWhole: kind === 'integer',
+      keepsEmpty: kind === 'text' && !array && notNull.some((row) => row.name === name),
       required: !fallback && notNull.some((row) => row.name === name),
     }));
   // However the call spells the table, it is one job.

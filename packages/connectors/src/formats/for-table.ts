@@ -19,6 +19,8 @@ export interface TargetColumn {
   required: boolean;
   /** It holds no fraction, as `numeric(13,0)` does not. */
   isWhole?: boolean;
+  /** It is text that cannot be null. */
+  keepsEmpty?: boolean;
 }
 
 const TYPES: [RegExp, ColumnSpec['type']][] = [
@@ -117,7 +119,7 @@ function targetColumns(columns: readonly TargetColumn[], choices: ColumnChoices)
   };
 }
 
-function specFor({ type: name, required, isWhole }: TargetColumn): CellRules {
+function specFor({ type: name, required, isWhole, keepsEmpty }: TargetColumn): CellRules {
   const bare = name.toLowerCase().replace(/\(.*\)/, '');
   const type = TYPES.find(([pattern]) => pattern.test(bare))?.[1] ?? 'text';
   const isDate = type === 'date' || type === 'timestamp';
@@ -125,6 +127,7 @@ function specFor({ type: name, required, isWhole }: TargetColumn): CellRules {
     type: type === 'decimal' && isWhole ? 'integer' : type,
     ...(!required && { optional: true }),
     ...((isDate || (type === 'decimal' && bare !== 'money')) && { nonFinite: true }),
+    ...(keepsEmpty && { keepsEmpty }),
   };
 }
 

@@ -31,6 +31,8 @@ export interface CellRules extends ColumnSpec {
   year?: number;
   /** The table's column holds NaN and Infinity. */
   nonFinite?: true;
+  /** The table's column is text and cannot be null, so a quoted `""` is the empty text, as it is for COPY. */
+  keepsEmpty?: true;
 }
 
 export interface NumberOptions {

@@ -29,7 +29,7 @@ export function csvDecoder(layout: CsvLayout): Decoder {
         starts[position] = rows.start;
         ends[position] = rows.end;
         lines[position] = rows.line;
-        payloads.push(table.payload(rows.cells, unreadable, position, line && line + rows.line, plain));
+        payloads.push(table.payload(rows.cells, unreadable, position, line && line + rows.line, plain, rows));
       }
       return {
         payloads,
@@ -40,9 +40,11 @@ export function csvDecoder(layout: CsvLayout): Decoder {
     },
     reread(raws) {
       const unreadable = new Map<number, ErrorSummary>();
-      const payloads = raws.map((raw, position) =>
-        table.payload(splitRow(raw as string, dialect), unreadable, position),
-      );
+      const payloads = raws.map((raw, position) => {
+        const row = new RowReader(raw as string, dialect);
+        row.nextRow();
+        return table.payload(row.cells, unreadable, position, undefined, false, row);
+      });
       return { payloads, unreadable };
     },
     input: (raw) => table.input(splitRow(raw as string, dialect)),

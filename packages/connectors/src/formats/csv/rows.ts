@@ -51,6 +51,8 @@ export class RowReader {
   private readonly quote: string;
   private readonly escaper: string;
   private at = 0;
+  /** For each place in a row: the latest line on which the field there was quoted. */
+  private readonly quotedOn: number[] = [];
   // Each is searched for again only once it has been passed.
   private nextLf = -1;
   private nextCr = -1;
@@ -113,6 +115,10 @@ export class RowReader {
     this.nextDelimiter = next;
   }
 
+  isQuoted(place: number): boolean {
+    return this.quotedOn[place] === this.line;
+  }
+
   /** Gives the row's end, which a quoted field may move. */
   private readFields(start: number, firstEnd: number): number {
     const { text, cells, escaper } = this;
@@ -137,6 +143,7 @@ export class RowReader {
       const end = Math.min(nextDelimiter, rowEnd);
       let cell = close < 0 ? text.slice(at, end) : this.quotedField(at, open, close, end);
       if (escaper && close < 0) cell = this.unescaped(cell, '');
+      if (close >= 0 && count < MAX_CELLS) this.quotedOn[count] = this.line;
       if (count < MAX_CELLS) cells[count++] = cell;
       else if (beyond < 0 && !isBlank(cell)) beyond = at;
       if (end === rowEnd) break;

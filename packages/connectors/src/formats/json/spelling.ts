@@ -77,3 +77,11 @@ function membersOf(text: string): Member[] {
   }
   return members;
 }
+
+const NUMBER_MEMBER = /"([^"]*)"\s*:\s*(-?\d[\d.eE+-]*)/g;
+
+/** How a number is written under this key. It is far quicker than a `Spelling`, as most records have a number. */
+export function numberAsWritten(json: string, key: string, value: number): string | undefined {
+  for (const [, name, text] of json.matchAll(NUMBER_MEMBER)) if (name === key && Number(text) === value) return text;
+  return undefined;
+}

@@ -7,7 +7,7 @@ import { unreadable } from '../problems.ts';
 import { compileBuilder } from './builder.ts';
 import { type BoundColumn, type Cells, extent, isBlank, type Table, type TableLayout } from './layout.ts';
 import { nameColumns } from './names.ts';
-import { holdsRejects, MARKER_ADVICE, MISSING, markerIn, ownCells } from './rejects.ts';
+import { holdsRejects, MARKER_ADVICE, MISSING, markerIn, ownCells, placeInFile } from './rejects.ts';
 
 export function fitsWidth({ names: { length }, spare = 0, ignoresSpare }: Table, cells: Cells): boolean {
   return (
@@ -20,7 +20,7 @@ export function fitsWidth({ names: { length }, spare = 0, ignoresSpare }: Table,
 export function tableReader(layout: TableLayout) {
   const { names, columns } = layout;
   const asWritten = compileBuilder(names.map((name, at) => ({ name, at }))) as (cells: Cells) => Row;
-  const build = columns ? compileBuilder(columns, columns.map(cellReader)) : undeclaredBuilder(layout);
+  const build = columns ? declaredBuilder(layout, columns) : undeclaredBuilder(layout);
   const repeatedName = layout.mayRepeat && names[0]?.trim();
   const isRejects = holdsRejects(layout);
   const shortAdvice =
@@ -57,10 +57,17 @@ export function tableReader(layout: TableLayout) {
   return {
     input: (row: Cells): Row => input(ownCells(layout, row)),
     /** A row that cannot be read is noted in `faults`, and gives its input. `plain` says that it holds no marker. */
-    payload(row: Cells, faults: Map<number, ErrorSummary>, position: number, line?: number, plain = false): object {
+    payload(
+      row: Cells,
+      faults: Map<number, ErrorSummary>,
+      position: number,
+      line?: number,
+      plain = false,
+      quotes?: Quotes,
+    ): object {
       const cells = ownCells(layout, row);
       const isSound = fitsWidth(layout, cells) && ((plain && !isRejects) || !markerIn(cells)) && !isRepeat(cells);
-      const built = isSound ? build(cells) : -1;
+      const built = isSound ? build(cells, quotes) : -1;
       if (typeof built === 'object') return built;
       faults.set(position, fault(cells, columns?.[built], line));
       return input(cells);
@@ -68,7 +75,31 @@ export function tableReader(layout: TableLayout) {
   };
 }
 
-function undeclaredBuilder({ names, unused, nulls }: Table): (cells: Cells) => object | number {
+/** Knows which fields of a row were in quotes, by their place in the file. */
+interface Quotes {
+  isQuoted(place: number): boolean;
+}
+
+/** Gives a row's payload, or the place among the columns of the first that does not fit. */
+type Builder = (cells: Cells, quotes?: Quotes) => object | number;
+
+function declaredBuilder(table: Table, columns: BoundColumn[]): Builder {
+  const readers = columns.map(cellReader);
+  if (!columns.some(({ keepsEmpty }) => keepsEmpty)) return compileBuilder(columns, readers);
+  let current: Quotes | undefined;
+  const keeping = readers.map((read, n) => {
+    const { keepsEmpty, at } = columns[n] as BoundColumn;
+    const place = placeInFile(table, at);
+    return keepsEmpty ? (cell: string) => (isBlank(cell) && current?.isQuoted(place) ? '' : read(cell)) : read;
+  });
+  const build = compileBuilder(columns, keeping);
+  return (cells, quotes) => {
+    current = quotes;
+    return build(cells);
+  };
+}
+
+function undeclaredBuilder({ names, unused, nulls }: Table): Builder {
   function builderWithout(leftOut: Set<number>) {
     const fields = names.map((name, at) => ({ name, at })).filter(({ at }) => !leftOut.has(at));
     return compileBuilder(fields, nulls && Array(fields.length).fill(nullReader(nulls)));

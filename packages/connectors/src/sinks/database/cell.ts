@@ -7,13 +7,20 @@ const DECIMAL = /^\s*[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)\s*$/;
 const NON_FINITE = /^\s*(?:nan|[+-]?inf(?:inity)?)\s*$/i;
 const ISO_DATE = /^\s*(?:\d{4,}-\d\d-\d\d(?:$|[T\s])|-?infinity$)/i;
 
-/** Text that Postgres has written, and is to read again as it is. */
+/** A payload's value with the text that its source had for it, which Postgres is to read as it is. */
 export class Verbatim {
+  readonly value: unknown;
   readonly text: string;
 
-  constructor(text: string) {
+  constructor(value: unknown, text: string) {
+    this.value = value;
     this.text = text;
   }
+}
+
+/** The value as its payload has it. */
+export function plainValue(value: unknown): unknown {
+  return value instanceof Verbatim ? value.value : value;
 }
 
 /** The value as Postgres reads it for this column. Throws a `RecordError` rather than let it round or guess. */

@@ -2,7 +2,7 @@ import { asBuffer } from '../../formats/input/bytes.ts';
 import { LF } from '../../formats/input/cut.ts';
 import { fieldsOf } from '../fields.ts';
 import type { Row } from './batch.ts';
-import { toCell } from './cell.ts';
+import { plainValue, toCell } from './cell.ts';
 import { type Column, columnFor, type Table } from './table.ts';
 
 export interface CopyData {
@@ -97,7 +97,7 @@ function encode(
       } else {
         const cell = toCell(value, column);
         if (value === undefined || (cell === null && column.identity)) return undefined;
-        originals.push(cells + slot, value);
+        originals.push(cells + slot, plainValue(value));
         buffer = withRoom(buffer, end, (cell ?? '\\N').length * MAX_BYTES_PER_UNIT + 1);
         const isPlain = cell !== null && isShort(cell, buffer, end) && put(cell, buffer, end) < NEEDS_CARE;
         end += isPlain ? cell.length : buffer.write(copyText(cell), end);

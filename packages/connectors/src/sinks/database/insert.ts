@@ -49,7 +49,7 @@ export async function insertRows(
   for await (const chunk of inChunks(rows, inHand)) {
     try {
       table ??= await describeTable(connection, name);
-      const restore = restorer(table);
+      const restore = restorer(table, chunk[0]?.records[0]);
       const exact = chunk.map(({ row, records }) => restore(row, (key) => findOwner(records, row, key)));
       await insertChunk(connection, table, exact);
     } catch (error) {

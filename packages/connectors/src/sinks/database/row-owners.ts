@@ -1,40 +1,44 @@
 import { type JobRecord, jsonText } from '@rowmill/core';
 import type { Fields } from '../fields.ts';
 
-interface Index {
-  /** Null where several records have the same field. */
-  byField: Map<string, JobRecord | null>;
-  byValue: Map<string, JobRecord>;
-}
-
-const indexes = new WeakMap<readonly JobRecord[], Index>();
+type Records = readonly JobRecord[];
 
 /**
- * Which of a handler's records it has made a row from: the one that alone has one of the row's fields, as with an id,
- * or else any that has the value at `key`.
+ * Which of a handler's records it has made a row from: the one that alone has one of the row's simple fields, as with
+ * an id, or else any that has the value at `key`.
  */
-export function findOwner(records: readonly JobRecord[], row: object, key: string): JobRecord | undefined {
+export function findOwner(records: Records, row: object, key: string): JobRecord | undefined {
   if (records.length <= 1) return records[0];
-  const { byField, byValue } = indexes.get(records) ?? indexOf(records);
-  const own = (row as Fields)[key];
-  for (const [name, value] of [[key, own], ...Object.entries(row)]) {
-    const owner = byField.get(`${name}\0${jsonText(value)}`);
-    if (owner) return owner;
+  const owners = bySimpleField(records);
+  for (const [name, value] of Object.entries(row)) {
+    const [owner, rival] = owners.get(simpleField(name, value)) ?? [];
+    if (owner && !rival) return owner;
   }
-  return byValue.get(jsonText(own));
+  return byValue(records).get(jsonText((row as Fields)[key]))?.[0];
 }
 
-function indexOf(records: readonly JobRecord[]): Index {
-  const index: Index = { byField: new Map(), byValue: new Map() };
-  for (const record of records) {
-    const { payload } = record;
-    for (const [name, value] of typeof payload === 'object' && payload !== null ? Object.entries(payload) : []) {
-      const text = jsonText(value);
-      const field = `${name}\0${text}`;
-      index.byField.set(field, index.byField.has(field) ? null : record);
-      index.byValue.set(text, record);
+function simpleField(name: string, value: unknown): string | undefined {
+  return typeof value === 'object' ? undefined : `${name}\0${String(value)}`;
+}
+
+const bySimpleField = indexer(simpleField);
+const byValue = indexer((_, value) => jsonText(value));
+
+/** Makes a function that gives, by `keyOf`, the first two records that have a field. Each list is indexed once. */
+function indexer(keyOf: (name: string, value: unknown) => string | undefined) {
+  const indexes = new WeakMap<Records, Map<string | undefined, JobRecord[]>>();
+  return (records: Records) => {
+    const known = indexes.get(records);
+    if (known) return known;
+    const index = new Map<string | undefined, JobRecord[]>();
+    for (const record of records) {
+      const { payload } = record;
+      for (const [name, value] of typeof payload === 'object' ? Object.entries(payload ?? {}) : []) {
+        const key = keyOf(name, value);
+        if (key !== undefined) index.set(key, [...(index.get(key) ?? []).slice(0, 1), record]);
+      }
     }
-  }
-  indexes.set(records, index);
-  return index;
+    indexes.set(records, index);
+    return index;
+  };
 }

@@ -83,10 +83,9 @@ export function tableWriter(
         if (!target) return false;
         if (trusted?.step !== step) trusted = { step, until: performance.now() + TRUST_MILLIS, target };
       }
-      // Condensed payloads are rebuilt from their fields, which would lose or show their originals.
-      const payloads = rowsOf(records, trusted.target);
-      if (payloads.some((payload, at) => payload !== records[at]?.payload || originalsOf(payload))) return false;
-      const rows = toRegularRows(trusted.target, payloads);
+      // Condensed payloads are rebuilt from their fields, which would lose their originals.
+      if (records.some((record) => originalsOf(payloadOf(record)))) return false;
+      const rows = toRegularRows(trusted.target, rowsOf(records, trusted.target));
       if (rows) new Condensed(records, rows, () => payloadsOf(rows));
       return rows !== undefined;
     },
@@ -94,7 +93,7 @@ export function tableWriter(
 }
 
 function rowsOf(records: GroupRecord[], { table }: Target): unknown[] {
-  const restore = restorer(table);
+  const restore = restorer(table, records[0]);
   return records.map((record) => restore(payloadOf(record), () => record));
 }
 

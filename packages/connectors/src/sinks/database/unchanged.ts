@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { copyValue, hasSpelledNumber, type JobRecord, type Original, originalsOf, parserFor } from '@rowmill/core';
-import { type AsRead, asRead } from '../../formats/as-read.ts';
-import { type Member, Spelling } from '../../formats/json/spelling.ts';
+import { type AsRead, asRead, isFromJson, mayBeFromPostgres } from '../../formats/as-read.ts';
+import { type Member, numberAsWritten, Spelling } from '../../formats/json/spelling.ts';
 import type { Fields } from '../fields.ts';
 import { toCell, Verbatim } from './cell.ts';
 import { type Column, columnsNamed, type Table } from './table.ts';
@@ -11,16 +11,19 @@ export type FindRecord = (key: string) => JobRecord | undefined;
 
 /**
  * Parsing loses what a payload cannot show: that `'123'` was a JSON string, `1.1` was `1.10`, or an array began at 0.
- * This makes a function that gives a row with the source's own text in place of each such value that is unchanged.
- * A row without any is given back as it is.
+ * This makes a function that gives a row with a `Verbatim` in place of each such value that is unchanged. `sample` is
+ * any record of the run.
  */
-export function restorer(table: Table): (row: unknown, findRecord: FindRecord) => unknown {
-  if (!table.columns.some(canHoldMore)) return (row) => row;
+export function restorer(table: Table, sample: JobRecord | undefined): (row: unknown, find: FindRecord) => unknown {
+  const fromJson = isFromJson(sample);
+  const isConcerned = (column: Column) => canHoldMore(column) || (fromJson && isExactDecimal(column));
+  if (!table.columns.some(isConcerned)) return (row) => row;
+  const mayKnowMore = fromJson || mayBeFromPostgres(sample);
   const hasJson = table.columns.some(({ kind }) => kind === 'json');
   const columns = new Map<string, Column | undefined>();
 
   function columnOf(key: string): Column | undefined {
-    if (!columns.has(key)) columns.set(key, columnsNamed(table, key).find(canHoldMore));
+    if (!columns.has(key)) columns.set(key, columnsNamed(table, key).find(isConcerned));
     return columns.get(key);
   }
 
@@ -32,12 +35,12 @@ export function restorer(table: Table): (row: unknown, findRecord: FindRecord) =
       if (value === undefined || (!hasJson && typeof value === 'string' && value !== '')) continue;
       const column = columnOf(key);
       if (!column || !mayHaveLostDetail(value, column)) continue;
-      const read = asRead(findRecord(key));
+      const read: AsRead = mayKnowMore ? asRead(findRecord(key)) : {};
       const originals = [value, row].flatMap((holder) => originalsOf(holder) ?? []).concat(read.originals ?? []);
-      const exact = restore(key, value, column, { json: read.json, originals });
-      if (exact === undefined) continue;
+      const text = restore(key, value, column, { json: read.json, originals });
+      if (text === undefined) continue;
       if (restored === row) restored = { ...row };
-      restored[key] = exact;
+      restored[key] = new Verbatim(value, text);
     }
     return restored;
   };
@@ -47,24 +50,35 @@ function canHoldMore({ kind, array, type }: Column): boolean {
   return array || kind === 'json' || kind === 'other' || type === 'real' || type === 'double precision';
 }
 
-function mayHaveLostDetail(value: unknown, { kind, array }: Column): boolean {
-  if (array) return Array.isArray(value);
-  return kind === 'json' || value === (kind === 'other' ? '' : 0);
+function isExactDecimal({ kind, type }: Column): boolean {
+  return kind === 'decimal' && type === 'numeric';
+}
+
+function mayHaveLostDetail(value: unknown, column: Column): boolean {
+  if (column.array) return Array.isArray(value);
+  if (isExactDecimal(column)) return typeof value === 'number';
+  return column.kind === 'json' || value === (column.kind === 'other' ? '' : 0);
 }
 
 type Known = AsRead & { originals: Original[] };
 
-function restore(key: string, value: unknown, column: Column, known: Known): unknown {
+/** The text for Postgres, if the source knows better than the value. */
+function restore(key: string, value: unknown, column: Column, known: Known): string | undefined {
+  const { json, originals } = known;
   if (column.kind === 'json' && !column.array) return restoreJson(key, value, column, known);
-  const candidates = known.originals.filter(
+  if (json !== undefined && isExactDecimal(column)) {
+    return hasSpelledNumber(json) ? numberAsWritten(json, key, value as number) : undefined;
+  }
+  const candidates = originals.filter(
     (original) => isJson(original) === (column.kind === 'json') && isUnchanged(value, original),
   );
   // An array keeps its original under a new key, but a 0 or a '' there may be the step's own.
   const original = candidates.find(({ name }) => name === key) ?? candidates.find(({ array }) => array);
-  if (original) return verbatim(value, original, column);
-  if (column.kind !== 'json' || known.json === undefined || !Array.isArray(value)) return undefined;
-  const spelling = new Spelling([['', known.json]]);
-  return value.map((item) => (item === null ? null : (spelling.find('', item) ?? item)));
+  if (original) return textOf(value, original, column);
+  if (column.kind !== 'json' || json === undefined || !Array.isArray(value)) return undefined;
+  const spelling = new Spelling([['', json]]);
+  const items = value.map((item) => (item === null ? null : (spelling.find('', item) ?? item)));
+  return cellIfFitting(items, column);
 }
 
 function isJson({ kind }: Original): boolean {
@@ -75,13 +89,22 @@ function isUnchanged(value: unknown, original: Original): boolean {
   return isDeepStrictEqual(copyValue(value), copyValue(parserFor(original)(original.text)));
 }
 
-function verbatim(value: unknown, { kind, text }: Original, column: Column): Verbatim {
-  if (column.kind !== 'date' && kind !== 'money') return new Verbatim(text);
+function textOf(value: unknown, { kind, text }: Original, column: Column): string | undefined {
+  if (column.kind !== 'date' && kind !== 'money') return text;
   // The text of times and money depends on the source's settings, so only the bounds are taken from it.
-  return new Verbatim((/^\[.*?=/.exec(text)?.[0] ?? '') + (toCell(value, column) ?? ''));
+  const cell = cellIfFitting(value, column);
+  return cell && (/^\[.*?=/.exec(text)?.[0] ?? '') + cell;
 }
 
-/** JSON text for the value, which is how a JSON column takes a string. */
+/** A value that does not fit is left as it is, to fail its own record when the row is written. */
+function cellIfFitting(value: unknown, column: Column): string | undefined {
+  try {
+    return toCell(value, column) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 function restoreJson(key: string, value: unknown, { type }: Column, { json, originals }: Known): string | undefined {
   const roots = originals
     .filter((original) => isJson(original) && !original.array)
