@@ -46,7 +46,14 @@ function scalar(value: unknown, column: Column): string | null {
     if (column.kind !== 'bytes') throw misfit(column, column.type, value, 'Bytes need a bytea column.');
     return hexText(value);
   }
-  return fromText(typeof value === 'object' ? jsonText(value) : String(value), column);
+  return fromText(typeof value === 'object' ? objectText(value, column) : String(value), column);
+}
+
+/** XML's mixed content goes into a text column as its words, unless an attribute would be lost. */
+function objectText(value: object, { kind }: Column): string {
+  const words = Reflect.get(value, '#text');
+  const isProse = kind === 'text' && typeof words === 'string' && !Object.keys(value).some((key) => key[0] === '@');
+  return isProse ? words : jsonText(value);
 }
 
 function fromText(text: string, column: Column): string | null {
