@@ -1,4 +1,4 @@
-import { jsonText, parseExactJson } from '@rowmill/core';
+import { hasSpelledNumber, jsonText, parseExactJson } from '@rowmill/core';
 
 /** A JSON value as it was written, under its key. An item of a list has the key ''. */
 export type Member = [key: string, text: string];
@@ -80,8 +80,10 @@ function membersOf(text: string): Member[] {
 
 const NUMBER_MEMBER = /"([^"]*)"\s*:\s*(-?\d[\d.eE+-]*)/g;
 
-/** How a number is written under this key. It is far quicker than a `Spelling`, as most records have a number. */
-export function numberAsWritten(json: string, key: string, value: number): string | undefined {
-  for (const [, name, text] of json.matchAll(NUMBER_MEMBER)) if (name === key && Number(text) === value) return text;
-  return undefined;
+/** How the numbers in a JSON text are written, by `key\0value`. This is far quicker than a `Spelling`. */
+export function numbersAsWritten(json: string): Map<string, string> {
+  const numbers = new Map<string, string>();
+  if (!hasSpelledNumber(json)) return numbers;
+  for (const [, key = '', text = ''] of json.matchAll(NUMBER_MEMBER)) numbers.set(`${key}\0${Number(text)}`, text);
+  return numbers;
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { copyValue, hasSpelledNumber, type JobRecord, type Original, originalsOf, parserFor } from '@rowmill/core';
 import { type AsRead, asRead, isFromJson, mayBeFromPostgres } from '../../formats/as-read.ts';
-import { type Member, numberAsWritten, Spelling } from '../../formats/json/spelling.ts';
+import { type Member, numbersAsWritten, Spelling } from '../../formats/json/spelling.ts';
 import type { Fields } from '../fields.ts';
 import { toCell, Verbatim } from './cell.ts';
 import { type Column, columnsNamed, type Table } from './table.ts';
@@ -30,15 +30,18 @@ export function restorer(table: Table, sample: JobRecord | undefined): (row: unk
   return (row, findRecord) => {
     if (typeof row !== 'object' || row === null || Array.isArray(row)) return row;
     let restored = row as Fields;
+    let numbers: Map<string, string> | undefined;
     for (const key in row) {
       const value = (row as Fields)[key];
       if (value === undefined || (!hasJson && typeof value === 'string' && value !== '')) continue;
       const column = columnOf(key);
       if (!column || !mayHaveLostDetail(value, column)) continue;
       const read: AsRead = mayKnowMore ? asRead(findRecord(key)) : {};
-      const originals = [value, row].flatMap((holder) => originalsOf(holder) ?? []).concat(read.originals ?? []);
-      const text = restore(key, value, column, { json: read.json, originals });
-      if (text === undefined) continue;
+      if (isExactDecimal(column)) numbers ??= numbersAsWritten(read.json ?? '');
+      const text = isExactDecimal(column)
+        ? numbers?.get(`${key}\0${value}`)
+        : restore(key, row as Fields, column, read);
+      if (text === undefined || (typeof value === 'number' && text === String(value))) continue;
       if (restored === row) restored = { ...row };
       restored[key] = new Verbatim(value, text);
     }
@@ -63,12 +66,10 @@ function mayHaveLostDetail(value: unknown, column: Column): boolean {
 type Known = AsRead & { originals: Original[] };
 
 /** The text for Postgres, if the source knows better than the value. */
-function restore(key: string, value: unknown, column: Column, known: Known): string | undefined {
-  const { json, originals } = known;
-  if (column.kind === 'json' && !column.array) return restoreJson(key, value, column, known);
-  if (json !== undefined && isExactDecimal(column)) {
-    return hasSpelledNumber(json) ? numberAsWritten(json, key, value as number) : undefined;
-  }
+function restore(key: string, row: Fields, column: Column, { json, originals: ofRecord }: AsRead): string | undefined {
+  const value = row[key];
+  const originals = [originalsOf(value), originalsOf(row), ofRecord].flatMap((some) => some ?? []);
+  if (column.kind === 'json' && !column.array) return restoreJson(key, value, column, { json, originals });
   const candidates = originals.filter(
     (original) => isJson(original) === (column.kind === 'json') && isUnchanged(value, original),
   );
