@@ -52,6 +52,14 @@ test('import refuses a file that two readings fit, and the flags that it names s
     rows: [],
     output: expect.stringMatching(/line 2: .*--decimal-mark ','/),
   });
+  expect(await load('--decimal-mark', ',')).toMatchObject({
+    status: 1,
+    output: expect.stringContaining('--date-order YMD'),
+  });
+  expect((await load('--decimal-mark', ',', '--date-order', 'YMD')).rows).toEqual([
+    '(1,2024-03-15,1250)',
+    '(2,2024-11-02,980)',
+  ]);
 });
 
 test("import reads a workbook's cells as they are meant", async () => {
