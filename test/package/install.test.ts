@@ -60,7 +60,9 @@ beforeAll(async () => {
 
 async function installAndUse(source) {
   const cwd = createFolder(PROJECT);
-  await run(cwd, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', source);
+  const flags = ['--prefer-offline', '--no-audit', '--no-fund', '--loglevel=warn'];
+  const { stderr } = await run(cwd, 'npm', 'install', ...flags, source);
+  expect(stderr).not.toContain('EBADENGINE');
   const start = (...args) => spawnNode([join(cwd, 'node_modules/.bin/rowmill'), ...args], { cwd });
 
   const ran = await start('run', 'orders.ts', 'orders.csv', '--json').ended;
