@@ -32,6 +32,11 @@ x-service: &service
 x-job-service: &job-service
   <<: *service
   user: ${ROWMILL_USER:-node}
+  # Jobs get every variable in .env, apart from the API's token. What `environment` sets comes first.
+  env_file: [{ path: .env, required: false }]
+  environment:
+    <<: *settings
+    ROWMILL_TOKEN: ""
   volumes:
     - ${ROWMILL_JOBS:-./examples/sales}:/jobs:ro
     - ${ROWMILL_FILES:-./infra/files}:/files

@@ -14,6 +14,7 @@ const run = promisify(execFile);
 /**
  * docker-compose.yml without Docker. The Dockerfile's build stage runs in a folder, and each service's command runs
  * as a process with that service's settings. Only places differ: paths, ports, and the addresses of the servers.
+ * `variables` stands for the `.env` file.
  */
 export async function buildStack(variables, smtpUrl) {
   const [build, image] = readStages();
@@ -27,7 +28,7 @@ export async function buildStack(variables, smtpUrl) {
 
   /** One container's worth. Resolves once the service's own health check has passed. */
   async function up(name) {
-    const { command, environment, healthcheck, volumes = [] } = services[name];
+    const { command, environment, env_file, healthcheck, volumes = [] } = services[name];
     const port = await freePort();
     const places = { '/opt/rowmill': installation, '/tmp': createFolder(), '/files': createFolder() };
     for (const [source, target] of volumes.map((volume) => volume.split(':'))) {
@@ -41,7 +42,7 @@ export async function buildStack(variables, smtpUrl) {
         .replace(new RegExp(`^(${Object.keys(places).join('|')})`), (path) => places[path])
         .replace('$PATH', () => `${dirname(process.execPath)}:/usr/bin:/bin`);
 
-    const settings = Object.entries({ ...imageSettings, ...environment });
+    const settings = Object.entries({ ...imageSettings, ...(env_file && variables), ...environment });
     const env = Object.fromEntries(settings.map(([key, value]) => [key, localize(value)]));
     const options = { env, cwd: localize(image('WORKDIR')[0][0]) };
     const exec = ([program, ...args]) => run(program, args.map(localize), options);

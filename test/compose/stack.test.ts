@@ -20,7 +20,7 @@ const SLOW_JOB = `
     .step('square', (s) => s
       .map(async ({ payload: n }) => {
         if (!existsSync('hurry')) await setTimeout(100);
-        if (n % 100 === 0) throw new RecordError('ROUND', 'A round number');
+        if (n % process.env.ROUND === 0) throw new RecordError('ROUND', 'A round number');
         return { n, square: n * n, pid: process.pid };
       })
       .aggregate(insertInto('squares')));
@@ -29,7 +29,7 @@ const SLOW_JOB = `
 const files = createFolder({ 'inbox/.gitkeep': '' });
 const jobs = createFolder({ 'slow.ts': SLOW_JOB, 'sales.ts': readFileSync(join(ROOT, 'examples/sales/job.ts')) });
 const smtp = await startSmtp();
-const stack = await buildStack({ ROWMILL_JOBS: jobs, ROWMILL_FILES: files }, smtp.url);
+const stack = await buildStack({ ROWMILL_JOBS: jobs, ROWMILL_FILES: files, ROUND: '100' }, smtp.url);
 const services = await Promise.all(['api', 'worker', 'dispatcher', 'aggregator', 'tracker'].map(stack.up));
 const [api, worker] = services;
 const token = (await api.exec(['cat', '/secrets/token'])).stdout.trim();
