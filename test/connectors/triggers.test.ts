@@ -147,6 +147,18 @@ describe.concurrent('a schedule', () => {
     expect(new Set(times.map((time) => Math.floor(time / 1000))).size).toBe(times.length);
   });
 
+  test('with H in its pattern has the same time after every firing', async (context) => {
+    const mill = await serve(context, 'postgres', [job('nightly').on(cron('H H H * * *'))]);
+    const next = () => mill.sql(`select due_at::time as time from rowmill.schedules where due_at > now()`);
+    await until(async () => expect(await next()).toHaveLength(1));
+    const first = await next();
+    await mill.exec(`update rowmill.schedules set due_at = due_at - interval '1 day'`);
+
+    await serve(context, 'postgres', [job('nightly').on(cron('H H H * * *'))], { env: mill.env });
+    await until(async () => expect(await next()).toHaveLength(1));
+    expect([await next(), (await firings(mill)).length]).toEqual([first, 1]);
+  });
+
   test('keeps at most one run waiting', async (context) => {
     const busy = createGate();
     const mill = await serve(context, 'embedded', [

@@ -22,7 +22,7 @@ export function followSchedule({ engine, job, log }: TriggerHost, schedule: Sche
         job,
         name,
         null,
-        schedule.kind === 'every' ? now : await nextTime(schedule, now, now),
+        schedule.kind === 'every' ? now : await nextTime(job, schedule, now, now),
       );
       return 0;
     }
@@ -33,7 +33,7 @@ export function followSchedule({ engine, job, log }: TriggerHost, schedule: Sche
     } else {
       await submitRun(engine, { job, idempotencyKey: keyPrefix + due.toISOString() });
     }
-    await moveSchedule(database, job, name, due, await nextTime(schedule, due, now));
+    await moveSchedule(database, job, name, due, await nextTime(job, schedule, due, now));
     return 0;
   };
 }
@@ -44,13 +44,13 @@ function nameOf(schedule: Schedule): string {
 }
 
 /** The first time after `now`. However many were missed since `due`, they make one run. */
-async function nextTime(schedule: Schedule, due: Date, now: Date): Promise<Date> {
+async function nextTime(job: string, schedule: Schedule, due: Date, now: Date): Promise<Date> {
   if (schedule.kind === 'every') {
     const interval = Math.ceil(schedule.interval);
     return new Date(now.getTime() + interval - ((now.getTime() - due.getTime()) % interval));
   }
   const { CronExpressionParser } = await import('cron-parser');
-  // Replicas must agree, whatever their machines' zones.
-  const options = { currentDate: now, tz: schedule.timeZone ?? 'UTC' };
+  // Replicas must agree, whatever their machines' zones. Without a seed, `H` would be another time at each call.
+  const options = { currentDate: now, tz: schedule.timeZone ?? 'UTC', hashSeed: job };
   return CronExpressionParser.parse(schedule.pattern, options).next().toDate();
 }
