@@ -1,4 +1,5 @@
-import { job } from 'rowmill';
+import { text } from 'node:stream/consumers';
+import { failuresCsv, job } from 'rowmill';
 import { expect, test, vi } from 'vitest';
 import { startRowmill } from '../support/rowmill.ts';
 
@@ -21,4 +22,18 @@ test("a URL's secrets reach neither the log nor the report, from any phase", asy
     mill.logs.map((entry) => JSON.stringify(entry)).filter((line) => line.includes('secrets.test.ts'));
   await vi.waitFor(() => expect(logged()).toHaveLength(3));
   expect(JSON.stringify(mill.logs)).not.toContain('s3cret');
+});
+
+test('the failures CSV has no secret from an error', async () => {
+  const calls = job('calls', { maxFailedRecords: -1 }).step('call', (s) =>
+    s.tap(() => {
+      throw new Error('Tried /a?key=s3cret&sig=s3cret then mysql://me:s3/cret@db then host=db password=s3cret');
+    }),
+  );
+  const mill = await startRowmill('postgres', [calls]);
+  const id = await mill.submit('calls', [{ n: 1 }]);
+  await mill.wait(id);
+  expect(await text(failuresCsv(await mill.failures(id)))).toContain(
+    'Tried /a?key=***&sig=*** then mysql://***@db then host=db password=***',
+  );
 });

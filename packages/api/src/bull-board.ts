@@ -1,7 +1,7 @@
 import { createBullBoard } from '@bull-board/api';
 import { BullMQAdapter } from '@bull-board/api/bullMQAdapter';
 import { FastifyAdapter } from '@bull-board/fastify';
-import { redact } from '@rowmill/core';
+import { redactJson } from '@rowmill/core';
 import { type Engine, listJobs } from '@rowmill/engine';
 import type { FastifyInstance } from 'fastify';
 import { contentPolicy } from './guard/guard.ts';
@@ -41,9 +41,10 @@ export async function bullBoard(app: FastifyInstance, engine: Engine): Promise<v
     const names = (await listJobs(engine)).flatMap((job) => job.queues);
     board.replaceQueues(names.map((name) => new TicketQueue(engine, name)));
   });
-  app.addHook('onSend', async (_request, _reply, body) =>
-    typeof body === 'string' ? redact(body.replace(WEB_FONTS, '')) : body,
-  );
+  app.addHook('onSend', async (_request, reply, body) => {
+    if (typeof body !== 'string') return body;
+    return String(reply.getHeader('content-type')).includes('json') ? redactJson(body) : body.replace(WEB_FONTS, '');
+  });
   await app.register(serverAdapter.registerPlugin(), { prefix: '/queues' });
 }
 

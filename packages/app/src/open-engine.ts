@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { redactJson } from '@rowmill/core';
 import type { Engine } from '@rowmill/engine';
 import { type Database, migrate, openPglite, openPostgres } from '@rowmill/ledger';
 import { openQueues } from '@rowmill/queue';
@@ -22,7 +23,8 @@ export interface OpenEngine extends Engine {
 /** Connects to the ledger, brings it up to date, and connects to its queues. It starts no service. */
 export async function openEngine(settings: Settings, options: EngineOptions = {}): Promise<OpenEngine> {
   const { databaseUrl, redisUrl, directory, logLevel } = settings;
-  const { log = pino({ level: logLevel }, process.stderr), connections = 10 } = options;
+  const { log = pino({ level: logLevel, hooks: { streamWrite: redactJson } }, process.stderr), connections = 10 } =
+    options;
   const processId = `rowmill ${randomBytes(6).toString('hex')}`;
   const database =
     options.database ??

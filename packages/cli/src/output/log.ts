@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { redactJson } from '@rowmill/core';
 import { type Logger, pino } from 'pino';
 import { harmless, note, painterFor } from './terminal.ts';
 
@@ -11,7 +12,10 @@ type Format = 'json' | 'readable' | 'one-run';
 /** Logs go to standard error, for people to read or as JSON lines. */
 export function createLog(level: string, format: Format): Logger {
   const wholeStacks = level === 'debug' || level === 'trace';
-  return pino({ level }, format === 'json' ? process.stderr : { write: readableWriter(format, wholeStacks) });
+  return pino(
+    { level, hooks: { streamWrite: redactJson } },
+    format === 'json' ? process.stderr : { write: readableWriter(format, wholeStacks) },
+  );
 }
 
 function readableWriter(format: Format, wholeStacks: boolean): (line: string) => void {
