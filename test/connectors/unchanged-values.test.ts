@@ -226,6 +226,18 @@ describe('JSON', () => {
     ]);
   });
 
+  test("under the layout that 0.1 stored, a file's string is still JSON text", async () => {
+    const source = jsonl();
+    const asBefore = {
+      ...source,
+      load: async (context) => ({ ...(await source.load(context)), layout: { format: 'jsonl' } }),
+    };
+    const rowmill = await startRowmill('postgres', [ROUTES.insertInto(job('j').from(asBefore))]);
+    await rowmill.exec(TABLE);
+    await rowmill.run('j', '{"id":1,"doc":"[1]"}');
+    expect(await docsOf(rowmill)).toEqual(['[1]']);
+  });
+
   test('payloads hold plain parsed values, and text from a text column or a CSV file is still JSON text', async () => {
     const seen = [];
     const query = `select 1 as id, '{"a": 1}'::text as doc, '{"avg": 3.3333333333333333}'::json as exact`;
