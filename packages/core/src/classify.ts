@@ -10,33 +10,64 @@ export type Trouble = 'record' | 'outage' | 'job' | 'contention';
 
 const LOST_CONNECTION =
   /^(ECONN(REFUSED|RESET|ABORTED)|EPIPE|ETIMEDOUT|EAI_AGAIN|E(HOST|NET)(UNREACH|DOWN)|ENOSPC|UND_ERR_(SOCKET|CONNECT_TIMEOUT))$/;
+/** A refused sign-in, by the codes of nodemailer, mysql2 and mssql. Postgres's is among `SQL_JOB`. */
+const REFUSED_SIGN_IN = /^(EAUTH|ENOAUTH|ER_(DB)?ACCESS_DENIED_(NO_PASSWORD_)?ERROR|ELOGIN)$/;
+/** Redis's clients give no code, only the server's reply. */
+const REFUSED_BY_REDIS = /^(WRONGPASS|NOAUTH) /;
 const SQLSTATE = /^[0-9A-Z]{5}$/;
-/** Lost connection, exhausted resources, shutdown, I/O error, a standby after failover, an idle session ended. */
-const SQL_OUTAGE = /^(08(?!P01)|53|57P0|58|25006|25P03)/;
-/** Syntax, unknown names, permissions, sign-in, unsupported features, a wrong number of parameters. */
-const SQL_JOB = /^(42|3F|3D|28|0A|08P01)/;
+/** Lost connection, exhausted resources other than a statement's own limit, shutdown, I/O error, a standby, an ended session. */
+const SQL_OUTAGE = /^(08(?!P01)|53(?!400)|57P0|58(?!P0)|25006|25P0[34]|72)/;
 /** Lock timeout, deadlock, serialization failure. */
 const SQL_CONTENTION = /^(55P03|40P01|40001)$/;
+/**
+ * Syntax, unknown names, permissions, sign-in, unsupported features, a wrong number of parameters, an object in the
+ * wrong state, a missing file, a full sequence, a statement that a transaction cannot hold, a foreign server's set-up.
+ */
+const SQL_JOB = /^(42|3F|3D|28|0A|08P01|55|58P0|F0|2200H|25001|2D|HV)/;
+/** A statement that was stopped, as a rule by `statement_timeout`. */
+export const QUERY_CANCELED = '57014';
 const MAX_CAUSES = 5;
+
+const rulings = new WeakMap<Error, Trouble>();
+
+/** Says whose trouble an error is, where more is known than its code tells. */
+export function rule<Thrown extends Error>(error: Thrown, trouble: Trouble): Thrown {
+  rulings.set(error, trouble);
+  return error;
+}
+
+/** Rethrows the error of a statement that no record can have made slow. */
+export function waitOutTimeout(error: Error): never {
+  throw sqlStateOf(error) === QUERY_CANCELED ? rule(error, 'outage') : error;
+}
 
 export function classify(error: unknown, causesLeft = MAX_CAUSES): Trouble {
   if (error instanceof RecordError) return 'record';
   if (error instanceof RetryLater) return 'outage';
   if (error instanceof JobError) return 'job';
   if (!(error instanceof Error)) return 'record';
+  const ruling = rulings.get(error);
+  if (ruling) return ruling;
 
   const code = codeOf(error) ?? '';
   if (LOST_CONNECTION.test(code)) return 'outage';
-  if ('severity' in error && SQLSTATE.test(code)) {
+  if (REFUSED_SIGN_IN.test(code) || REFUSED_BY_REDIS.test(error.message)) return 'job';
+  if (sqlStateOf(error)) {
     if (SQL_OUTAGE.test(code)) return 'outage';
-    if (SQL_JOB.test(code)) return 'job';
-    return SQL_CONTENTION.test(code) ? 'contention' : 'record';
+    if (SQL_CONTENTION.test(code)) return 'contention';
+    return SQL_JOB.test(code) ? 'job' : 'record';
   }
   if (causesLeft === 0) return 'record';
 
   // `fetch` hides a lost connection in `cause`, and `parallelForEach` gathers its items' errors.
   const inner = error instanceof AggregateError ? error.errors : [error.cause];
   return inner.map((cause) => classify(cause, causesLeft - 1)).find((trouble) => trouble !== 'record') ?? 'record';
+}
+
+/** The code of an error that came from Postgres. */
+export function sqlStateOf(error: unknown): string | undefined {
+  const code = error instanceof Error && 'severity' in error ? codeOf(error) : undefined;
+  return code !== undefined && SQLSTATE.test(code) ? code : undefined;
 }
 
 /** Trouble that is nobody's fault, and may be gone at the next try. */

@@ -3,7 +3,13 @@ import { RecordError } from './errors.ts';
 import { collectOriginals, type PlacedOriginals, placeOriginals } from './originals.ts';
 
 // Part of the stored block encoding: what these options write must stay readable.
-const packr = new Packr({ useRecords: true, moreTypes: true, useBigIntExtension: true, copyBuffers: true });
+const packr = new Packr({
+  useRecords: true,
+  moreTypes: true,
+  useBigIntExtension: true,
+  copyBuffers: true,
+  useToJSON: false,
+});
 
 /** A value with the originals that objects in it hold under a symbol, which msgpack would leave out. */
 class WithOriginals {

@@ -108,8 +108,8 @@ export async function trimTask(
 export interface Release {
   /** Milliseconds before it may start again. */
   delay?: number;
-  /** An outage is why it got nowhere. */
-  outage?: boolean;
+  /** The message of the outage that kept it from getting anywhere. */
+  outage?: string | undefined;
   /** It ran without killing its process, so its count of crashes starts again. */
   survived?: boolean;
   attempt?: number;
@@ -118,19 +118,37 @@ export interface Release {
 
 /** Gives a task back for a later ticket, once no other transaction pins its lease. False when the lease is lost. */
 export async function releaseTask(db: Connection, task: Task, release: Release = {}): Promise<boolean> {
-  const { delay = 0, outage = false, survived = false, attempt = task.attempt } = release;
+  const { delay = 0, outage = null, survived = false, attempt = task.attempt } = release;
   const { to, until } =
     release.narrow === undefined ? { to: task.narrowTo, until: task.narrowUntil } : (release.narrow ?? {});
   const { rowCount } = await db.query(
     `update rowmill.tasks set lease = null, holder = null, ticketed_at = null,
        not_before = clock_timestamp() + $3::float8 * interval '1ms', attempt = $6, narrow_to = $7, narrow_until = $8,
-       outage_since = case when $4 then coalesce(outage_since, now()) when not $5 then outage_since end,
+       outage_since = case when $4::text is not null then coalesce(outage_since, now()) when not $5 then outage_since end,
+       outage_reason = coalesce($4, outage_reason),
        crashes = case when $5 then 0 else crashes end,
        suspect = case when $5 then $7::int is not null else suspect end
      where id = (select id from rowmill.tasks where id = $1 and lease = $2 for update)`,
     [task.id, task.lease, delay, outage, survived, attempt, to, until],
   );
   return rowCount === 1;
+}
+
+export interface Outage extends Pick<Task, 'kind' | 'step'> {
+  runId: string;
+  reason: string;
+}
+
+/** Each run's longest outage, if it has lasted a second. Blocks that briefly meet each other's locks are no news. */
+export async function selectOutages(db: Connection, runIds: readonly string[]): Promise<Outage[]> {
+  const { rows } = await db.query<Outage>(
+    `select t.* from unnest($1::text[]) as r(id), lateral (
+       select run_id as "runId", kind, coalesce(step, 0) as step, outage_reason as reason from rowmill.tasks
+       where run_id = r.id and outage_since < now() - interval '1s' and outage_reason is not null
+       order by outage_since limit 1) t`,
+    [runIds],
+  );
+  return rows;
 }
 
 /** SQL: ends the transaction that carries a lease as its name, which may hold locks that nobody else will free. */

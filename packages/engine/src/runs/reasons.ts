@@ -1,5 +1,5 @@
 import { countRecords } from '@rowmill/core';
-import { type ProcessRow, publishes, type Run, type StepRow } from '@rowmill/ledger';
+import { type Outage, type ProcessRow, publishes, type Run, type StepRow } from '@rowmill/ledger';
 import { processesFor } from './owners.ts';
 
 /** The command that started the run has ended, and has left it neither ended nor paused. */
@@ -9,7 +9,12 @@ export function isAbandoned(run: Run, processes: readonly ProcessRow[]): boolean
 }
 
 /** Why the run is paused, stopped, skipped or waiting. */
-export function explainRun(run: Run, steps: readonly StepRow[], processes: readonly ProcessRow[]): string | null {
+export function explainRun(
+  run: Run,
+  steps: readonly StepRow[],
+  processes: readonly ProcessRow[],
+  outages: readonly Outage[],
+): string | null {
   if (run.status === 'stopped') return run.reason ?? overLimit(run);
   if (run.endedAt !== null || (run.status === 'paused' && run.ending !== 'cancelled')) return run.reason;
   if (isAbandoned(run, processes)) {
@@ -25,10 +30,17 @@ export function explainRun(run: Run, steps: readonly StepRow[], processes: reado
   if (run.ending === 'cancelled') return 'Being cancelled.';
   const held = steps.find(({ waitReason }) => waitReason !== null);
   if (held) return `Step "${held.name}" is waiting out an outage: ${held.waitReason}`;
+  const outage = outages.find(({ runId }) => runId === run.id);
+  if (outage) return `${placeOf(outage, steps)} is waiting out an outage: ${outage.reason}`;
   const tracked = processes.some(({ roles }) => roles.includes('tracker'));
   return tracked
     ? null
     : 'Waiting: no tracker is running, so the run cannot end. Start "rowmill serve --roles tracker".';
+}
+
+function placeOf({ kind, step }: Outage, steps: readonly StepRow[]): string {
+  if (kind === 'load') return 'Loading';
+  return kind === 'complete' ? 'On Complete' : `Step "${steps.find(({ position }) => position === step)?.name}"`;
 }
 
 function canComplete({ roles, jobs }: ProcessRow, run: Run): boolean {

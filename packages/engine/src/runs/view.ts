@@ -6,6 +6,7 @@ import {
   selectErrors,
   selectLayout,
   selectLiveProcesses,
+  selectOutages,
   selectRecentRates,
   selectRun,
   selectRunLinks,
@@ -60,7 +61,7 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
   const { database } = engine;
   const ids = runs.map(({ id }) => id);
   const running = runs.filter(({ status }) => status === 'running').map(({ id }) => id);
-  const [steps, errors, rates, links, processes] = await Promise.all([
+  const [steps, errors, rates, links, processes, outages] = await Promise.all([
     selectSteps(database, ids),
     runs.some(({ failed }) => failed > 0) ? selectErrors(database, ids) : [],
     running.length > 0 ? selectRecentRates(database, running) : undefined,
@@ -68,6 +69,7 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
       ? selectRunLinks(database, ids)
       : [],
     runs.some(({ endedAt }) => endedAt === null) ? selectLiveProcesses(database, engine.processId) : [],
+    runs.some(({ endedAt }) => endedAt === null) ? selectOutages(database, ids) : [],
   ]);
 
   return runs.map((run) => {
@@ -80,7 +82,7 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
       batchJobInstanceId: run.id,
       job: run.job,
       status: run.status,
-      reason: explainRun(run, own, processes),
+      reason: explainRun(run, own, processes, outages),
       totalRecords: run.total,
       loadedRecords,
       processedRecords: run.successful + failedRecords,

@@ -7,6 +7,8 @@ import type { Statement } from './statement.ts';
 
 /** How long a scope may wait for a lock once the transaction holds locks of its own. */
 const YIELD_LOCKS = `set local lock_timeout = '10ms'`;
+/** The database's limits are for the job's statements. Were the engine's to hit one, the block would start again. */
+const NO_TIMEOUTS = ['set local lock_timeout = 0', 'set local statement_timeout = 0'];
 
 export interface SessionOptions {
   /** Names the transaction, so that it can be ended if this process freezes. */
@@ -144,8 +146,7 @@ export class Session {
   async transaction(): Promise<Transaction> {
     this.signal.throwIfAborted();
     await this.#endBatch();
-    if (this.#kept > 0 && this.#options.yieldLocks) this.#owed.push('set local lock_timeout = default');
-    return this.#transaction && this.#owed.length === 0 ? this.#transaction : this.#sendAhead([]);
+    return this.#sendAhead(NO_TIMEOUTS);
   }
 
   /** The next statement begins another transaction. */

@@ -114,7 +114,8 @@ async function giveBack(host: Host, troubled: Troubled, interruption: Interrupti
         // Trouble that comes of having lost the lease is nobody's.
         if (!(await pinLease(tx, task))) return;
         const delay = interruption && (await react(tx, troubled, interruption));
-        await releaseTask(tx, task, { delay, outage: Boolean(delay) || interruption?.trouble === 'outage' });
+        const waits = Boolean(delay) || interruption?.trouble === 'outage';
+        await releaseTask(tx, task, { delay, outage: waits ? summarize(interruption?.error).message : undefined });
       });
     } catch (error) {
       if (host.stopping || !mayPass(error)) throw error;

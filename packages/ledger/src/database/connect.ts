@@ -1,4 +1,4 @@
-import { classify, UserError } from '@rowmill/core';
+import { classify, rule, UserError } from '@rowmill/core';
 import pg from 'pg';
 import { reasonOf } from './session.ts';
 import { TLS_PARAMETER, tlsAttempts } from './tls.ts';
@@ -78,13 +78,16 @@ function readUrl(url: string): { where: string; configs: pg.ClientConfig[] } {
   }
 }
 
-/** For an error in connecting. */
+/** For an error in connecting. It classifies as an outage unless a setting is wrong. */
 export function explain(error: unknown, where: string): UserError {
   const cause = (error as Error).cause ?? error;
-  return new UserError('unavailable', describeFailure(cause as NodeJS.ErrnoException, where));
+  const refusal = describeRefusal(cause as NodeJS.ErrnoException, where);
+  if (refusal) return new UserError('unavailable', refusal, { cause });
+  const message = `Cannot reach ${where} (${reasonOf(cause)}). Check that it is running, and check the database URL.`;
+  return rule(new UserError('unavailable', message, { cause }), 'outage');
 }
 
-function describeFailure(error: NodeJS.ErrnoException, where: string): string {
+function describeRefusal(error: NodeJS.ErrnoException, where: string): string | undefined {
   const reason = reasonOf(error);
   if (error instanceof pg.DatabaseError) return `${where} refused the connection: ${reason}. Check the database URL.`;
   if (/password must be/.test(reason)) return `${where} asks for a password, and the database URL has none.`;
@@ -95,5 +98,5 @@ function describeFailure(error: NodeJS.ErrnoException, where: string): string {
       'in the database URL, and for sslmode=verify-full use a host name that the certificate lists.'
     );
   }
-  return `Cannot reach ${where} (${reason}). Check that it is running, and check the database URL.`;
+  return undefined;
 }

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { type AnyRow, type Connection, CURSOR_TRANSACTION, type CursorQuery } from '@rowmill/core';
+import { type AnyRow, type Connection, CURSOR_TRANSACTION, type CursorQuery, waitOutTimeout } from '@rowmill/core';
 import { setTimeZone } from './transaction.ts';
 
 const FIRST_PAGE_ROWS = 16;
@@ -14,7 +14,8 @@ export function cursorSettings({ timeZone }: CursorQuery): string {
 }
 
 export async function* readCursor(tx: Connection, query: CursorQuery): AsyncGenerator<AnyRow[]> {
-  await declareCursor(tx, 'pages no scroll cursor', query);
+  // This runs none of the query, so only a lock can make it slow.
+  await declareCursor(tx, 'pages no scroll cursor', query).catch(waitOutTimeout);
   yield* fetchPages(tx, 'pages');
 }
 

@@ -46,7 +46,10 @@ export async function openPostgres(url: string, { name, connections }: PostgresO
   const pool = (max: number, extra = '') =>
     createPool({ ...config, Client, max, idleTimeoutMillis: IDLE_MS }, { settings: setup + extra });
   const main = pool(connections);
-  const side = pool(HOUSEKEEPING_CONNECTIONS, '; set synchronous_commit = off');
+  const side = pool(
+    HOUSEKEEPING_CONNECTIONS,
+    '; set synchronous_commit = off; set statement_timeout = 0; set lock_timeout = 0',
+  );
   const cursors = pool(CURSOR_CONNECTIONS);
   const housekeeping = connectionOf(side);
 
@@ -99,10 +102,7 @@ async function stayConnected(pool: Pool) {
       reconnect();
     });
     // If this fails the connection has ended again, which starts the next attempt.
-    await taken
-      .exec('set idle_session_timeout = 0')
-      .then(listeners.resume, () => {})
-      .catch(() => {});
+    await listeners.resume().catch(() => {});
   }
 
   function reconnect() {

@@ -9,6 +9,7 @@ import {
   type QueryResult,
   type SqlColumn,
   type Transaction,
+  waitOutTimeout,
 } from '@rowmill/core';
 import pg from 'pg';
 import { type BaseType, createCatalog } from './catalog.ts';
@@ -47,11 +48,17 @@ export interface Session extends Connection, Pick<Transaction, 'lead' | 'resetSc
   busy(): boolean;
 }
 
-/** Results must not depend on how the server, the database or the role is set up, except for its `Conventions`. */
+/**
+ * Results must not depend on how the server, the database or the role is set up, except for its `Conventions`.
+ * A transaction waits for its handlers, and its lease limits that, so the timeouts that end a session are off.
+ */
 export const SESSION_SETTINGS = `
   set datestyle = 'ISO'; set intervalstyle = 'postgres'; set bytea_output = 'hex'; set extra_float_digits = 3;
   set standard_conforming_strings = on; set array_nulls = on; set quote_all_identifiers = off;
-  set default_transaction_isolation = 'read committed'`;
+  set default_transaction_isolation = 'read committed'; set idle_in_transaction_session_timeout = 0;
+  select pg_catalog.set_config(name, '0', false)
+  from (values ('idle_session_timeout'), ('transaction_timeout')) as newer (name)
+  where pg_catalog.current_setting(name, true) <> '0'`;
 
 const MAX_PREPARED = 1000;
 const statementNames = new Map<string, string>();
@@ -67,6 +74,8 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
   /** A job's statement, or a trigger, may have run since the last `cleanUp`. */
   let used = false;
   let pending = 0;
+  /** Why the server ended the session while it was idle. The next statement only hears that it has ended. */
+  let farewell: Error | undefined;
   let lead: Lead | undefined;
   /** The text of the server's unnamed statement. Anything but a named statement replaces or drops that. */
   let unnamed: string | undefined;
@@ -102,7 +111,7 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
     // Severity is translated, so an ended session is also known by its code.
     if (error instanceof pg.DatabaseError && error.severity !== 'FATAL' && !error.code?.startsWith('57P')) throw error;
     session.lost = true;
-    throw classify(error) === 'outage' ? error : asOutage(error);
+    throw classify(error) === 'outage' ? error : asOutage(farewell ?? error);
   }
 
   function request(text: string, values: readonly unknown[], name?: string) {
@@ -161,7 +170,7 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
     lost: false,
     schema: undefined,
     busy: () => pending > 0,
-    query: (text, values = []) => run(text, values, CONVENIENT, nameOf(text)),
+    query: (text, values = []) => run<never>(text, values, CONVENIENT, nameOf(text)).catch(waitOutTimeout),
     async queryExact(text, values = []) {
       // The server would wait for data for ever.
       if (/^\s*copy\b.*\bfrom\s+stdin\b/is.test(text)) {
@@ -225,7 +234,8 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
   client.connection.on('parameterStatus', ({ parameterName, parameterValue }) => {
     if (parameterName === 'TimeZone') conventions.timeZone = parameterValue;
   });
-  client.on('error', () => {
+  client.on('error', (error) => {
+    farewell ??= error;
     session.lost = true;
   });
   return session;

@@ -4,6 +4,15 @@ import triggers from './003-triggers.ts';
 import eachRecordOnce from './004-each-record-once.ts';
 import watermarkScopes from './005-watermark-scopes.ts';
 import timeZones from './006-time-zones.ts';
+import outageReasons from './007-outage-reasons.ts';
 
 /** Forward only. A migration's version is its place in this list, from 1; a released one is never edited. */
-export const MIGRATIONS: readonly string[] = [ledger, watermarks, triggers, eachRecordOnce, watermarkScopes, timeZones];
+export const MIGRATIONS: readonly string[] = [
+  ledger,
+  watermarks,
+  triggers,
+  eachRecordOnce,
+  watermarkScopes,
+  timeZones,
+  outageReasons,
+];
