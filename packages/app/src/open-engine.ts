@@ -1,9 +1,9 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { redactJson } from '@rowmill/core';
+import { redact, redactJson } from '@rowmill/core';
 import type { Engine } from '@rowmill/engine';
-import { type Database, migrate, openPglite, openPostgres } from '@rowmill/ledger';
+import { type Database, migrate, openPglite, openPostgres, queuePrefix } from '@rowmill/ledger';
 import { openQueues } from '@rowmill/queue';
 import { type Logger, pino } from 'pino';
 import type { Settings } from './settings.ts';
@@ -33,14 +33,23 @@ export async function openEngine(settings: Settings, options: EngineOptions = {}
 
   try {
     if (!options.database && !databaseUrl) await keepOutOfGit(directory);
-    const prefix = `rowmill-${await migrate(database)}`;
+    await migrate(database);
     // An embedded ledger has one process, so a Redis would add nothing.
-    const queues = await openQueues(redisUrl && !database.embedded ? { redisUrl } : { database }, { prefix, log });
+    const backend =
+      redisUrl && !database.embedded
+        ? { redisUrl, prefix: await queuePrefix(database, addressOf(databaseUrl)) }
+        : { database };
+    const queues = await openQueues(backend, log);
     return { database, queues, log, processId, close: () => queues.close().finally(closeDatabase) };
   } catch (error) {
     await closeDatabase();
     throw error;
   }
+}
+
+/** The same for every user and password. A digest, so that the ledger keeps no part of the URL. */
+function addressOf(url = ''): string {
+  return createHash('sha256').update(redact(url)).digest('hex');
 }
 
 /** The folder holds people's records. One of another name may hold their own files too. */

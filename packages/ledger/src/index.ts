@@ -10,6 +10,7 @@ export * from './limiters.ts';
 export * from './migrate.ts';
 export * from './processes.ts';
 export * from './purge.ts';
+export * from './queue-prefixes.ts';
 export * from './run-links.ts';
 export * from './run-status.ts';
 export * from './runs.ts';

@@ -3,8 +3,8 @@ import type { Database } from './database/index.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 import { inTransaction } from './transaction.ts';
 
-/** Brings the ledger up to date, and gives its id. Any number of processes may do this at once. */
-export async function migrate(database: Database): Promise<string> {
+/** Brings the ledger up to date. Any number of processes may do this at once. */
+export async function migrate(database: Database): Promise<void> {
   if ((await storedVersion(database)) < MIGRATIONS.length) {
     await inTransaction(database, applyMigrations).catch((error) => {
       if (error.code !== '42501') throw error;
@@ -12,8 +12,6 @@ export async function migrate(database: Database): Promise<string> {
       throw new UserError('unavailable', `Cannot set up the ledger: ${error.message}. ${remedy}`);
     });
   }
-  const { rows } = await database.query<{ id: string }>('select id from rowmill.ledger');
-  return (rows[0] as { id: string }).id;
 }
 
 async function applyMigrations(tx: Connection): Promise<void> {

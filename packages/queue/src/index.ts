@@ -1,3 +1,3 @@
-export { openQueues, type QueueBackend, type QueuesOptions } from './open-queues.ts';
+export { openQueues, type QueueBackend } from './open-queues.ts';
 export type { QueueDatabase } from './postgres-server.ts';
 export type { Consumer, Queues, Ticket } from './queues.ts';

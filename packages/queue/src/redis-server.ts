@@ -1,13 +1,30 @@
 import { once } from 'node:events';
+import { isIP } from 'node:net';
 import { UserError } from '@rowmill/core';
-import { createRedisBackend } from 'bullmq';
-import { Redis, ReplyError } from 'ioredis';
+import { createRedisBackendFactory, RedisConnection } from 'bullmq';
+import { Cluster, Redis, type RedisOptions, ReplyError } from 'ioredis';
 import { reasonOf } from './outages.ts';
 import type { QueueServer } from './server.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 
-export async function connectRedis(url: string, prefix: string): Promise<QueueServer> {
+const OPTIONS = {
+  // Commands fail during an outage instead of piling up: the ledger's sweep makes up for what is lost.
+  enableOfflineQueue: false,
+  maxRetriesPerRequest: 0,
+  retryStrategy: (attempt) => Math.min(attempt * 100, 1000),
+  // A primary that has become a replica.
+  reconnectOnError: ({ message }) => message.startsWith('READONLY'),
+  keepAlive: 10_000,
+  // A socket that has already closed would otherwise hold the process for two seconds.
+  disconnectTimeout: 100,
+} satisfies RedisOptions;
+
+/** ioredis reconnects to a cluster by itself. BullMQ's own attempt interrupts that, and leaves a consumer without tickets. */
+class Connection extends RedisConnection {}
+Object.assign(Connection.prototype, { patchBlockingClusterClient() {} });
+
+export async function connectRedis(url: string, ledgerPrefix: string): Promise<QueueServer> {
   if (!/^rediss?:\/\//.test(url) || !URL.canParse(url)) {
     throw new UserError(
       'invalid',
@@ -15,31 +32,32 @@ export async function connectRedis(url: string, prefix: string): Promise<QueueSe
         'In a password, write # as %23, / as %2F and ? as %3F.',
     );
   }
-  const redis = new Redis(url, {
-    // Commands fail during an outage instead of piling up: the ledger's sweep makes up for what is lost.
-    enableOfflineQueue: false,
-    maxRetriesPerRequest: 0,
-    retryStrategy: (attempt) => Math.min(attempt * 100, 1000),
-    // A primary that has become a replica.
-    reconnectOnError: ({ message }) => message.startsWith('READONLY'),
-    keepAlive: 10_000,
-    // A socket that has already closed would otherwise hold the process for two seconds.
-    disconnectTimeout: 100,
-  });
-  redis.setMaxListeners(0).on('error', () => {});
-  const name = `Redis at ${redis.options.host}:${redis.options.port}`;
+  const node = new Redis(url, { ...OPTIONS, ...tlsFor(new URL(url)) });
+  const name = `Redis at ${node.options.host}:${node.options.port}`;
+  // The braces keep all keys in one slot of a cluster, which BullMQ's scripts need.
+  const prefix = `rowmill-{${ledgerPrefix}}`;
+  let redis: Redis | Cluster = node;
+  // Unlike PING, this fails when the part of a cluster that holds the queues is down.
+  const ping = (): Promise<unknown> => redis.exists(`${prefix}:ping`);
 
   try {
-    await once(redis, 'ready', { signal: AbortSignal.timeout(CONNECT_TIMEOUT_MS) });
-    await redis.ping();
+    await untilReady(node);
+    if (await isInCluster(node)) {
+      node.disconnect();
+      redis = clusterOf(node.options);
+      await untilReady(redis);
+    }
+    await ping();
   } catch (error) {
     redis.disconnect();
     const reason = (error as Error).name === 'AbortError' ? 'no answer' : reasonOf(error);
+    const advice =
+      redis === node ? 'it is running' : 'the cluster is up, that its nodes can be reached at the addresses they give';
     throw new UserError(
       'unavailable',
       error instanceof ReplyError
         ? `${name} refused the connection (${reason}). Check the Redis URL.`
-        : `Cannot reach ${name} (${reason}). Check that it is running, and check the Redis URL.`,
+        : `Cannot reach ${name} (${reason}). Check that ${advice}, and check the Redis URL.`,
     );
   }
 
@@ -48,13 +66,38 @@ export async function connectRedis(url: string, prefix: string): Promise<QueueSe
     // BullMQ's version check breaks a queue for good if the connection drops under it, and warns of eviction,
     // which does no harm here.
     options: { connection: redis, prefix, skipVersionCheck: true },
-    backend: createRedisBackend,
+    backend: createRedisBackendFactory({ Connection }),
     patienceMs: 5000,
     idleSeconds: 10,
     assertConnected() {
       if (redis.status !== 'ready') throw new Error('not connected');
     },
-    ping: () => redis.ping(),
+    ping,
     close: async () => redis.disconnect(),
   };
+}
+
+/** Node sends no server name unless it is told one, and hosts that share an address route by it. */
+function tlsFor({ protocol, hostname }: URL): Pick<RedisOptions, 'tls'> {
+  const isName = !hostname.startsWith('[') && !isIP(hostname);
+  return protocol === 'rediss:' ? { tls: isName ? { servername: hostname } : {} } : {};
+}
+
+function untilReady(redis: Redis | Cluster): Promise<unknown> {
+  redis.setMaxListeners(0).on('error', () => {});
+  return once(redis, 'ready', { signal: AbortSignal.timeout(CONNECT_TIMEOUT_MS) });
+}
+
+/** Some hosts do not permit INFO. */
+async function isInCluster(node: Redis): Promise<boolean> {
+  return (await node.info('cluster').catch(() => '')).includes('cluster_enabled:1');
+}
+
+function clusterOf({ host, port, username, password, tls, family }: RedisOptions): Cluster {
+  const { enableOfflineQueue, retryStrategy, keepAlive, disconnectTimeout } = OPTIONS;
+  return new Cluster([{ host, port }], {
+    enableOfflineQueue,
+    clusterRetryStrategy: retryStrategy,
+    redisOptions: { username, password, tls, family, keepAlive, disconnectTimeout },
+  });
 }

@@ -1,9 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import { inspect } from 'node:util';
 import { classify } from '@rowmill/core';
 import { Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { describe, test } from 'vitest';
+import { startRedisCluster } from '../../../test/support/redis-cluster.ts';
 import { FAST_POSTGRES, freePort, redisUrl, startPostgres, startRedis } from '../../../test/support/servers.ts';
 import { open, receiver, tickets } from './support.ts';
 
@@ -28,6 +28,7 @@ async function command(url, ...words) {
 describe.concurrent('outages', () => {
   test.for([
     ['Redis', startRedis],
+    ['a Redis Cluster', () => startRedisCluster(1)],
     ['Postgres', () => startPostgres(FAST_POSTGRES)],
   ])('when %s crashes, sends fail quickly, one line is logged, and consumers carry on', async ([, start], context) => {
     const { expect } = context;
@@ -80,9 +81,9 @@ describe.concurrent('outages', () => {
     const { queues, server } = await consumeOn(startRedis(), context.onTestFinished);
     const { got, handler } = receiver();
     await queues.wake('evicted', 'key');
-    await command(server.url, 'del', 'ledger:evicted:wait');
+    await command(server.url, 'del', 'rowmill-{ledger}:evicted:wait');
     await queues.send('evicted', tickets('a', 'b'));
-    await command(server.url, 'del', 'ledger:evicted:a');
+    await command(server.url, 'del', 'rowmill-{ledger}:evicted:a');
 
     await queues.consume('evicted', 1, handler);
     await queues.wake('evicted', 'key');
@@ -91,9 +92,9 @@ describe.concurrent('outages', () => {
   });
 
   test('a key comes free within seconds of its consumer dying', async ({ expect, onTestFinished }) => {
-    const prefix = randomUUID();
-    const { queues, close } = await open(redisUrl(), prefix);
+    const { queues, close } = await open(redisUrl());
     onTestFinished(close);
+    const { prefix } = queues.bull('runs').opts;
     await queues.wake('runs', 'key');
     const dying = new Worker('runs', null, { connection: { url: redisUrl() }, prefix, lockDuration: 500 });
     expect((await dying.getNextJob('token')).data).toBe('key');

@@ -1,11 +1,15 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { startRedisCluster } from '../../../test/support/redis-cluster.ts';
 import { createDatabase, redisUrl } from '../../../test/support/servers.ts';
 import { open, receiver, tickets } from './support.ts';
 
 const soon = { timeout: 4000, interval: 5 };
+const cluster = startRedisCluster();
+afterAll(async () => (await cluster).remove());
 
 describe.each([
   ['Redis', async () => open(redisUrl())],
+  ['a Redis Cluster', async () => open((await cluster).url)],
   ['Postgres', async () => open(await createDatabase())],
   ['PGlite', async () => open()],
 ])('queues on %s', (_name, start) => {
@@ -28,6 +32,20 @@ describe.each([
     await queues.send(name, tickets('d'));
     await expect.poll(() => got, soon).toEqual(['c', 'a', 'b', 'd']);
     await expect.poll(() => left(name), soon).toBe(0);
+  });
+
+  test('a discarded queue loses its tickets, also one in hand, and other queues keep theirs', async () => {
+    const { got, handler, openGate } = receiver({ shut: true });
+    const consumer = await queues.consume('job.step~owner', 1, handler);
+    await queues.send('job.step~owner', tickets('a', 'b'));
+    await queues.send('job.step', tickets('a'));
+    await expect.poll(() => got, soon).toEqual(['a']);
+    const closing = consumer.close();
+    await Promise.all(['job.step~owner', 'never used~owner'].map(queues.discard));
+    openGate();
+    await closing;
+    expect([await left('job.step~owner'), await left('job.step')]).toEqual([0, 1]);
+    expect(await queues.isPaused('job.step~owner')).toBe(false);
   });
 
   test('a consumer holds no more tickets than its concurrency, and the rest can be withdrawn', async () => {

@@ -10,7 +10,7 @@ export async function open(url?: string, prefix = randomUUID()) {
   const database = url?.startsWith('redis')
     ? undefined
     : await (url ? openPostgres(url, { name: prefix, connections: 2 }) : openPglite(undefined));
-  const queues = await openQueues(database ? { database } : { redisUrl: url }, { prefix, log });
+  const queues = await openQueues(database ? { database } : { redisUrl: url, prefix }, log);
   return { queues, database, logged, close: () => queues.close().then(database?.close) };
 }
 

@@ -5,6 +5,7 @@ import eachRecordOnce from './004-each-record-once.ts';
 import watermarkScopes from './005-watermark-scopes.ts';
 import timeZones from './006-time-zones.ts';
 import outageReasons from './007-outage-reasons.ts';
+import queuePrefixes from './008-queue-prefixes.ts';
 
 /** Forward only. A migration's version is its place in this list, from 1; a released one is never edited. */
 export const MIGRATIONS: readonly string[] = [
@@ -15,4 +16,5 @@ export const MIGRATIONS: readonly string[] = [
   watermarkScopes,
   timeZones,
   outageReasons,
+  queuePrefixes,
 ];
