@@ -1,4 +1,5 @@
-// npm run soak -- [--scale 0.01] [--only rows|space|failures|heap|runs|recovery]
+// npm run soak -- [--scale 0.01] [--only rows|space|failures|heap|runs|recovery|growth]
+// Parts of the growth check are picked as in --only growth:steps,blocks,stale. Their names are in test/growth.
 // Memory is read from /proc, so it needs Linux.
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
@@ -9,6 +10,7 @@ import { AT } from '../chaos/boundaries.ts';
 import { buildCommand } from '../chaos/build.ts';
 import { until } from '../chaos/cluster.ts';
 import { redisCommand } from '../chaos/faults.ts';
+import { checkGrowth } from '../growth/index.ts';
 import { startPostgres, startRedis } from '../support/servers.ts';
 import { ALL_BUT_WORKER, csvUpTo, openBench, upTo } from './support.ts';
 
@@ -208,8 +210,13 @@ const PARTS = {
       },
       { direct: false },
     ),
+
+  growth: (picked?: string) => checkGrowth({ cli, scaled, picked: picked?.split(',') ?? [], report }),
 };
 
-for (const name of values.only ?? Object.keys(PARTS)) await PARTS[name]();
+for (const part of values.only ?? Object.keys(PARTS)) {
+  const [name, picked] = part.split(':');
+  await PARTS[name](picked);
+}
 await postgres.remove();
 process.exit();

@@ -18,7 +18,7 @@ export { csvUpTo, upTo };
 export const jobFile = (chain: string) => `
   import { appendFileSync, existsSync } from 'node:fs';
   import { setTimeout as sleep } from 'node:timers/promises';
-  import { failuresCsv, insertInto, job, RecordError, toCsv } from 'rowmill';
+  import { failuresCsv, insertInto, JobError, job, RecordError, sql, toCsv, upsertInto } from 'rowmill';
   const write = ({ index }, { db }) => db.query('insert into rows values ($1)', [index]);
   const writeAll = (records, { db }) => db.insert('rows', records.map(({ index }) => ({ n: index })));
   export default ${chain};`;

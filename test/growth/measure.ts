@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { cpuSeconds, peakMegabytes } from '../../bench/usage.js';
+import { ALL_ROLES, openBench } from '../faults/support.ts';
+import type { Server } from '../support/servers.ts';
+import type { Case } from './cases.ts';
+
+/** `fresh`: gathered again all through the run. `stale`: gathered after a tiny run. `none`: never gathered. */
+export const STATISTICS = ['fresh', 'stale', 'none'] as const;
+
+export interface Servers {
+  cli: string;
+  postgres: Server;
+  redis: Server;
+}
+
+/** Only what other work on the machine does not add to: no elapsed time. */
+export interface Cost {
+  /** The buffers that each statement touched plus the rows that it gave or changed, by its text. */
+  statements: Map<string, number>;
+  cpuSeconds: { rowmill: number; postgres: number };
+  peakMegabytes: number;
+}
+
+const ANALYZE = `do $$ declare name text; begin
+  for name in select format('%I.%I', schemaname, tablename) from pg_tables where schemaname in ('rowmill', 'public')
+  loop execute 'analyze ' || name; end loop; end $$`;
+const ANALYZE_INTERVAL = 1000;
+const TINY = 20;
+
+/** Runs a case at one size, in a new process that has every role, on a new ledger. */
+export async function measure(
+  { cli, postgres, redis }: Servers,
+  { jobs, schema, before, run }: Case,
+  size: number,
+  statistics: (typeof STATISTICS)[number],
+): Promise<Cost> {
+  const bench = await openBench(jobs(size), {
+    cli,
+    postgresUrl: postgres.url,
+    redisUrl: redis.url,
+    schema: `create extension pg_stat_statements; ${schema ?? ''}`,
+    direct: true,
+  });
+  try {
+    const member = await bench.add(`api,${ALL_ROLES}`);
+    const { pid } = member.process.child;
+    const analyze = async () => statistics === 'fresh' && (await bench.sql(ANALYZE));
+    const client = clientOf(bench, member.serving?.url, analyze);
+    await run(client, TINY);
+    if (statistics === 'stale') await bench.sql(ANALYZE);
+    await before?.(client, size);
+    await analyze();
+
+    await bench.sql('select pg_stat_statements_reset()');
+    const used = () => [cpuSeconds(pid), cpuSeconds(postgres.pid())];
+    const usedBefore = used();
+    const running = run(client, size).then(() => true);
+    while (!(await Promise.race([running, sleep(ANALYZE_INTERVAL, false)]))) await analyze();
+    const [rowmill, server] = used().map((seconds, at) => seconds - usedBefore[at]);
+    if (bench.crashes.length > 0) throw new Error(`The process crashed: ${bench.crashes[0]}`);
+
+    const rows = await bench.sql(
+      `select query, sum(rows + shared_blks_hit + shared_blks_read + temp_blks_read)::float8 as cost
+       from pg_stat_statements where query not in ($1, 'select pg_stat_statements_reset()') group by query`,
+      [ANALYZE],
+    );
+    return {
+      statements: new Map(rows.map(({ query, cost }) => [query, cost])),
+      cpuSeconds: { rowmill, postgres: server },
+      peakMegabytes: peakMegabytes(pid),
+    };
+  } finally {
+    await bench.stop();
+  }
+}
+
+export type Client = ReturnType<typeof clientOf>;
+
+/** It goes through the API, so that the measured process does the work. */
+function clientOf(bench, url: string | undefined, analyze: () => Promise<unknown>) {
+  async function send(path: string, request?: RequestInit): Promise<Response> {
+    const response = await fetch(url + path, request);
+    if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
+    return response;
+  }
+  const post = async (path: string, body: string, type: string) =>
+    (await send(path, { method: 'POST', body, headers: { 'content-type': type } })).json();
+
+  return {
+    sql: bench.sql,
+    get: async (path: string) => (await send(path)).text(),
+    /** Gives the run's id, as `control` does. */
+    submit: async (job: string, csv = ''): Promise<string> =>
+      (await post(`/api/jobs/${job}/runs?force=true`, csv, 'text/csv')).id,
+    control: async (id: string, verb: string, options = {}): Promise<string> =>
+      (await post(`/api/runs/${id}/${verb}`, JSON.stringify(options), 'application/json')).id ?? id,
+    /** Waits for the run, and throws unless its report has these values. */
+    async expect(id: string, expected: Record<string, unknown>): Promise<string> {
+      const view = await bench.wait(id);
+      if (Object.entries(expected).some(([name, value]) => view[name] !== value)) {
+        throw new Error(`Expected ${JSON.stringify(expected)}, but got ${JSON.stringify(view).slice(0, 1500)}`);
+      }
+      await analyze();
+      return id;
+    },
+  };
+}
