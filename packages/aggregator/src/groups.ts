@@ -15,8 +15,9 @@ import { Interrupted, openStepHost, recordHome, settleBlocks, storeOutcome, type
 import { deleteBlocks, type Release, releaseTask, saveGroupSize, selectLowestUpstream } from '@rowmill/ledger';
 import { heldBlocks } from './held.ts';
 
-/** About how many records one transaction takes, unless a group is bigger. */
+/** About how much one transaction takes, unless a group is bigger. */
 const RECORDS_AT_ONCE = 4000;
+const BYTES_AT_ONCE = 8 * 1024 * 1024;
 const CRASHES_TO_NARROW = 2;
 const NARROWING = 8;
 
@@ -64,21 +65,23 @@ export async function gatherGroups(work: Work, aggregator: GroupAggregator): Pro
   await settle(work, taken, outcome, { ...rest.retry, ...(pastSuspects && { narrow: null }) });
 }
 
-async function take(work: Work, { ordered }: GroupAggregator, wanted: number): Promise<Taken> {
+async function take(work: Work, { ordered, size = 1 }: GroupAggregator, wanted: number): Promise<Taken> {
   const { engine, run, task } = work;
   // Asked first: a record that arrives after this is no lower.
   const upstream = await selectLowestUpstream(engine.database, run.id, task.step);
   const bound = (ordered ? upstream : undefined) ?? Number.POSITIVE_INFINITY;
   const taken: Taken = { blockIds: [], ready: [], early: [], final: upstream === undefined };
+  let bytes = 0;
 
   for await (const { block, next } of heldBlocks(engine.database, work)) {
     taken.blockIds.push(block.id);
+    bytes += block.body.length;
     const below = Math.min(bound, next);
     for (const record of taken.early.splice(0).concat(decodeBlock(block, recordHome(work)).records)) {
       (record.index < below ? taken.ready : taken.early).push(record);
     }
     if (next === Number.POSITIVE_INFINITY) break;
-    if (taken.ready.length >= wanted || next > bound) {
+    if (taken.ready.length >= (bytes < BYTES_AT_ONCE ? wanted : size) || next > bound) {
       taken.final = false;
       break;
     }

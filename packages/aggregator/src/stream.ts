@@ -26,6 +26,7 @@ import {
 } from '@rowmill/engine';
 import { deleteBlocks, markPaused, pinLease, releaseTask } from '@rowmill/ledger';
 import { heldBlocks } from './held.ts';
+import { Verdicts } from './verdicts.ts';
 
 /** Calls the step's stream with all of its records, and then sends them on. */
 export async function streamRecords(work: Work, aggregator: StreamAggregator): Promise<void> {
@@ -41,7 +42,7 @@ export async function streamRecords(work: Work, aggregator: StreamAggregator): P
     return;
   }
 
-  const verdicts = new Map<number, unknown>();
+  const verdicts = new Verdicts();
   const scope = (await openStepHost(work)).open('stream', aggregator.sink ? undefined : 'aggregator');
   const records = { [Symbol.asyncIterator]: () => inOrder(work, { ...recordHome(work), verdicts }, scope) };
   // A step's timeout is for one record, so it does not apply here.
@@ -65,7 +66,8 @@ export async function streamRecords(work: Work, aggregator: StreamAggregator): P
   for await (const { block } of heldBlocks(tx, work)) {
     const outcome = emptyOutcome();
     for (const record of decodeBlock(block, recordHome(work)).records) {
-      if (verdicts.has(record.index)) failInAggregator(outcome, step, record, verdicts.get(record.index));
+      const verdict = verdicts.find(record.index);
+      if (verdict) failInAggregator(outcome, step, record, verdict);
       else if (blame) failInAggregator(outcome, step, record, blame.error);
       else outcome.leaving.push(record);
     }

@@ -91,13 +91,14 @@ class RoundInProgress {
   }
 
   #hasRoom(): boolean {
-    const failures = this.#round.routed.reduce((sum, routed) => sum + routed.failures.length, 0);
+    const failures = this.#round.routed.flatMap((routed) => routed.failures);
     const condensed = [...this.#deferred.values()]
       .flat()
       .map(([first]) => ((first as LiveRecord).payload as Condensed).form.bytes);
     const bodies = this.#blocksToStore().map(({ body }) => body);
-    const bytes = [...condensed, ...bodies].reduce((sum, { length }) => sum + length, 0);
-    return failures < MAX_IN_HAND.failures && bytes < MAX_IN_HAND.bytes;
+    const kept = failures.flatMap(({ record }) => (record ? [record] : []));
+    const bytes = [...condensed, ...bodies, ...kept].reduce((sum, { length }) => sum + length, 0);
+    return failures.length < MAX_IN_HAND.failures && bytes < MAX_IN_HAND.bytes;
   }
 
   #blocksToStore(): Block[] {

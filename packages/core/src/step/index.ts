@@ -1,6 +1,7 @@
 export * from './block.ts';
 export * from './bundle.ts';
 export * from './condensed.ts';
+export * from './first-vars.ts';
 export * from './flush-groups.ts';
 export * from './live-record.ts';
 export * from './outcome.ts';

@@ -3,7 +3,9 @@ import type { Decoder, Layout } from '../source.ts';
 import { spreadable } from '../spreadable.ts';
 import { copyValue, findUnstorable, pack, unpackLazily } from '../values.ts';
 import { payloadOf } from './condensed.ts';
+import type { FirstVars } from './first-vars.ts';
 import { isFlatRow } from './parts.ts';
+import { sizeOf } from './size.ts';
 import { snapshot } from './snapshot.ts';
 
 /** What all records of a run share. */
@@ -11,15 +13,17 @@ export interface RecordHome {
   runId: string;
   layout: Layout;
   decoder: Decoder;
-  /** A fresh copy of what `onStart` returned. */
-  firstVars(): Vars;
+  firstVars: FirstVars;
   /** The records with an index up to this had failed in an earlier run, and a watermark has read them again. */
   carried?: number;
-  /** Collects what is passed to `fail`, by index, where the records themselves are not kept. */
-  verdicts?: Map<number, unknown>;
+  /** Takes what is passed to `fail`, where the records themselves are not kept. */
+  verdicts?: { add(index: number, error: unknown): void };
 }
 
-/** The part of a record that steps change. `vars` is undefined while it still equals the run's first variables. */
+/**
+ * The part of a record that steps change. `vars` is undefined while it still equals the run's first variables, and
+ * otherwise lacks the large ones among those that are unchanged.
+ */
 export type RecordState = [payload: unknown, vars: Vars | undefined];
 
 /** The block that a record was read from. It gives, on demand, what most records never need. */
@@ -46,6 +50,8 @@ export class LiveRecord implements GroupRecord {
   payload: unknown;
   errors: readonly StepError[];
   #vars: Vars | undefined;
+  /** Whether `#vars` is in the form that handlers see, and not in that of a `RecordState`. */
+  #expanded = false;
   #input: unknown;
   #entry: RecordState | undefined;
   #verdict: { error: unknown } | undefined;
@@ -82,8 +88,18 @@ export class LiveRecord implements GroupRecord {
   }
 
   get vars(): Vars {
-    this.#vars ??= this.#carrier.home.firstVars();
+    if (!this.#expanded) this.#vars = this.#carrier.home.firstVars.expand(this.#vars);
+    this.#expanded = true;
+    return this.#vars as Vars;
+  }
+
+  /** The variables in whichever form it has them now. */
+  get varsInHand(): Vars | undefined {
     return this.#vars;
+  }
+
+  get #storedVars(): Vars | undefined {
+    return this.#expanded ? this.#carrier.home.firstVars.shrink(this.#vars as Vars) : this.#vars;
   }
 
   get failed(): boolean {
@@ -99,7 +115,7 @@ export class LiveRecord implements GroupRecord {
   get fail(): (error: unknown) => void {
     return (error) => {
       this.#verdict ??= { error };
-      this.#carrier.home.verdicts?.set(this.index, this.#verdict.error);
+      this.#carrier.home.verdicts?.add(this.index, error);
     };
   }
 
@@ -128,27 +144,26 @@ export class LiveRecord implements GroupRecord {
   }
 
   get state(): RecordState {
-    return [payloadOf(this), this.#vars];
+    return [payloadOf(this), this.#storedVars];
   }
 
   set state([payload, vars]: RecordState) {
     this.payload = payload;
     this.#vars = vars;
+    this.#expanded = false;
     this.#verdict = undefined;
+  }
+
+  /** See `sizeOf`. */
+  size(counted: WeakSet<object> | undefined): number {
+    return sizeOf(this.payload, counted) + sizeOf(this.#storedVars, counted);
   }
 
   /** The record as the next step would decode it from a block. Handlers may change that copy, but not its entry. */
   handOver(): LiveRecord {
-    const { index, errors } = this;
-    const next = new LiveRecord(
-      this.#carrier,
-      this.#position,
-      index,
-      copyValue(payloadOf(this)),
-      copyValue(this.#vars),
-      errors,
-    );
-    next.#entry = this.state;
+    const { index, errors, state } = this;
+    const next = new LiveRecord(this.#carrier, this.#position, index, copyValue(state[0]), copyValue(state[1]), errors);
+    next.#entry = state;
     return next;
   }
 
@@ -169,14 +184,16 @@ export class LiveRecord implements GroupRecord {
    * record. If they cannot be stored, it leaves them and gives the error.
    */
   detach(): Error | undefined {
-    if (isFlatRow(payloadOf(this)) && (!this.#vars || isFlatRow(this.#vars))) {
+    const vars = this.#storedVars;
+    if (isFlatRow(payloadOf(this)) && (!vars || isFlatRow(vars))) {
       this.payload = { ...(this.payload as object) };
       return undefined;
     }
-    const unstorable = findUnstorable(this.payload, 'payload') ?? findUnstorable(this.#vars, 'vars');
+    const unstorable = findUnstorable(this.payload, 'payload') ?? findUnstorable(vars, 'vars');
     if (unstorable) return unstorable;
     this.payload = snapshot(this.payload);
-    this.#vars = snapshot(this.#vars);
+    this.#vars = snapshot(vars);
+    this.#expanded = false;
     return undefined;
   }
 

@@ -1,5 +1,6 @@
 import type { Vars } from '../record.ts';
 import { MAX_DEPTH } from '../values.ts';
+import { isLazyCopy } from './lazy-copy.ts';
 import type { LiveRecord } from './live-record.ts';
 import { isFlatRow, isObject, LARGE, replaceParts, shallowCopy } from './parts.ts';
 
@@ -18,13 +19,13 @@ export class Ownership {
   #owned: Set<unknown> | undefined;
 
   constructor(record: LiveRecord) {
-    const [payload, vars] = record.state;
+    const { payload, varsInHand: vars } = record;
     this.#record = record;
     this.#payload = payload;
     if (isFlat(payload) && isFlat(vars)) return;
     const owned = new Set<unknown>();
     const note = (part: object): object => {
-      if (owned.has(part)) return part;
+      if (owned.has(part) || isLazyCopy(part)) return part;
       owned.add(part);
       replaceParts(part, note);
       return part;
@@ -35,7 +36,7 @@ export class Ownership {
 
   copyWhatIsNew(): void {
     const record = this.#record;
-    const [payload, vars] = record.state;
+    const { payload, varsInHand: vars } = record;
     if (!this.#owned && isFlat(payload) && isFlat(vars)) {
       if (payload !== this.#payload && isObject(payload) && !Object.isFrozen(payload)) record.payload = { ...payload };
     } else {
@@ -95,9 +96,9 @@ const DATA = new Set([Object.prototype, null, Array.prototype, Date.prototype, U
 /** Remembered, since finding out can take as long as a copy. */
 const neverCopied = new WeakSet<object>();
 
-/** Class instances and objects with methods might not survive a copy, and what is frozen needs none. */
+/** Class instances and objects with methods might not survive a copy, and what is frozen or a lazy copy needs none. */
 function isCopied(value: object): boolean {
-  if (!DATA.has(Object.getPrototypeOf(value)) || neverCopied.has(value)) return false;
+  if (!DATA.has(Object.getPrototypeOf(value)) || neverCopied.has(value) || isLazyCopy(value)) return false;
   if (value instanceof Uint8Array || value instanceof Date) return true;
   if (!Object.isFrozen(value) && !Object.values(value).some((field) => typeof field === 'function')) return true;
   neverCopied.add(value);

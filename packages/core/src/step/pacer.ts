@@ -8,6 +8,8 @@ const FIRST_LOOK = 250;
 /** The rest is cut into blocks that should take this long, so that they end within one slice. */
 const PIECE_TIME = 600;
 const MAX_PIECES = 256;
+/** What records have been given stays in memory, several times over, until the commit. */
+const MAX_BYTES = 4 * 1024 * 1024;
 /** Past 64 savepoints with writes in one transaction, every snapshot on the server gets slower. */
 export const MAX_WRITING_SCOPES = 60;
 
@@ -27,8 +29,8 @@ export class Pacer {
     this.#total = total;
   }
 
-  /** Whether to start another, now that `done` have finished. */
-  mayGoOn(done: number): boolean {
+  /** Whether to start another, now that `done` have finished and hold this many `bytes`. */
+  mayGoOn(done: number, bytes = 0): boolean {
     const { interruption, newlyFailed } = this.#outcome;
     if (interruption?.trouble === 'contention') return this.#stop(MAX_WRITING_SCOPES);
     if (interruption) return false;
@@ -36,6 +38,7 @@ export class Pacer {
     // Records that were in flight when the limit was passed finish the step.
     if (newlyFailed > this.#host.failuresLeft && newlyFailed > this.#failedBefore) return false;
     if (this.#host.stopping) return false;
+    if (bytes > MAX_BYTES) return this.#stop((0.9 * done * MAX_BYTES) / bytes);
 
     const elapsed = performance.now() - this.#started;
     if (this.#host.crowded) return this.#stop((done * PIECE_TIME) / elapsed);

@@ -57,11 +57,16 @@ async function runEach(pass: Pass, lists: Lists, records: LiveRecord[], from: nu
   const pacer = new Pacer(host, outcome, records.length);
   let started = 0;
   let done = 0;
+  let bytes = 0;
+  // An object that records share takes room only once, unless it is going to be stored with each.
+  const counted = pass.last ? new WeakSet<object>() : undefined;
 
   const lane = async (): Promise<void> => {
-    while (started < records.length && pacer.mayGoOn(done)) {
-      const pending = runRecord(pass, lists, records[started++] as LiveRecord, from);
+    while (started < records.length && pacer.mayGoOn(done, bytes)) {
+      const record = records[started++] as LiveRecord;
+      const pending = runRecord(pass, lists, record, from);
       if (pending) await pending;
+      bytes += record.size(counted);
       done++;
     }
   };

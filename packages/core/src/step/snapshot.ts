@@ -28,7 +28,7 @@ function copy(value: object): object {
 }
 
 /** Several times as fast as `isDeepStrictEqual`, and the order of fields counts. */
-function isSame(a: unknown, b: unknown): boolean {
+export function isSame(a: unknown, b: unknown): boolean {
   if (!isObject(a) || !isObject(b)) return Object.is(a, b);
   if (Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) return false;
   if (a instanceof Date) return Object.is(Number(a), Number(b));

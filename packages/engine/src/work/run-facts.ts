@@ -1,5 +1,5 @@
 import { decoderFor } from '@rowmill/connectors';
-import { type Job, type Layout, type RecordHome, unpack, type Vars } from '@rowmill/core';
+import { firstVarsOf, type Job, type Layout, type RecordHome, unpack, type Vars } from '@rowmill/core';
 import { type Database, type Run, type RunData, selectRunData } from '@rowmill/ledger';
 import { type CheckedParams, checkParams } from './params.ts';
 
@@ -29,8 +29,6 @@ export function createRunFacts(database: Database): (job: Job, run: Run) => Prom
 }
 
 export function homeOf(runId: string, layout: Layout, packedVars: Uint8Array | null): RecordHome {
-  const vars: Vars = packedVars ? unpack(packedVars) : {};
-  const flat = Object.values(vars).every((value) => typeof value !== 'object' || value === null);
-  const firstVars = (): Vars => (flat || !packedVars ? { ...vars } : unpack(packedVars));
+  const firstVars = firstVarsOf(packedVars ? unpack<Vars>(packedVars) : {});
   return { runId, layout, decoder: decoderFor(layout), firstVars };
 }
