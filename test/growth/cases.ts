@@ -1,5 +1,5 @@
 import { csvUpTo, upTo } from '../faults/support.ts';
-import type { Client } from './measure.ts';
+import { type Client, TINY } from './measure.ts';
 
 export interface Case {
   /** What `size` counts. */
@@ -11,7 +11,7 @@ export interface Case {
   jobs(size: number): string[];
   /** Not measured. */
   before?(client: Client, size: number): Promise<unknown>;
-  /** It is called twice on one ledger: first with a tiny size, to warm up. */
+  /** It is called twice on one ledger: first with the size `TINY`, to warm up. */
   run(client: Client, size: number): Promise<unknown>;
 }
 
@@ -124,7 +124,7 @@ export const CASES: Record<string, Case> = {
     },
     async run(client, size) {
       await useRuns(client);
-      if (size > 20) await client.control(await client.submit('stuck', csvUpTo(2)), 'cancel');
+      if (size > TINY) await client.control(await client.submit('stuck', csvUpTo(2)), 'cancel');
     },
   },
 
@@ -135,7 +135,10 @@ export const CASES: Record<string, Case> = {
     schema: KEYED,
     jobs: () => [job(HALF_FAIL + SAVE)],
     async before(client, size) {
-      await copyRun(client, await run(client, csvUpTo(3), { failedRecords: 1 }), size, { content: 'md5(n::text)' });
+      await copyRun(client, await run(client, csvUpTo(3), { failedRecords: 1 }), size, {
+        content: 'md5(n::text)',
+        first_records: 'array[md5(n::text)]',
+      });
     },
     run: useRuns,
   },
@@ -149,7 +152,7 @@ export const CASES: Record<string, Case> = {
         .step('look', (s) => s.set('found', ({ index, vars }) => vars.table['k' + (index % 10)].n).tap(() => {}))
         .step('again', (s) => s.tap(async ({ vars }) => vars.table.k1.n))`),
     ],
-    run: (client, size) => succeed(client, size > 20 ? 20_000 : size),
+    run: (client, size) => succeed(client, size > TINY ? 20_000 : size),
   },
 
   retries: {
@@ -162,6 +165,25 @@ export const CASES: Record<string, Case> = {
       await retry(client, await run(client, csvUpTo(size), { failedRecords }), failedRecords);
       const id = await run(client, csvUpTo(size), { failedRecords });
       await run(client, await client.get(`/api/runs/${id}/failures.csv`), { successfulRecords: failedRecords });
+    },
+  },
+
+  endings: {
+    what: 'failed records, whose retries are paused, resumed, cancelled and purged',
+    size: 20_000,
+    jobs: () => [
+      job(`.step('check', (s) => s.tap(({ index }, { run }) => { if (!run.partial || index === 1) throw new RecordError('NO'); }))
+        .step('broken', (s) => s.tap(() => { throw new JobError('no'); }))`),
+    ],
+    async run(client, size) {
+      const id = await fail(client, size);
+      for (const _ of upTo(2)) {
+        const paused = await client.expect(await client.control(id, 'retry', { force: true }), { status: 'paused' });
+        for (const path of ['/metrics', '/api/overview']) await client.get(path);
+        await client.expect(await client.control(paused, 'resume'), { status: 'paused' });
+        await client.expect(await client.control(paused, 'cancel'), { status: 'cancelled' });
+      }
+      if (size > TINY) await client.purge();
     },
   },
 
@@ -190,7 +212,7 @@ export const CASES: Record<string, Case> = {
   },
 
   'wide-retry': {
-    what: 'failed records of 400 KB, read in On Complete and retried',
+    what: 'failed records of 400 KB, read in On Complete, retried and downloaded',
     size: 1000,
     jobs: () => [
       job(`.step('fill', (s) => s.set('text', ({ payload }) => ${text(400)}))
@@ -199,8 +221,8 @@ export const CASES: Record<string, Case> = {
     ],
     async run(client, size) {
       const id = await fail(client, size);
-      await client.get(`/api/runs/${id}/failures.csv`);
       await retry(client, id, size);
+      await run(client, await client.get(`/api/runs/${id}/failures.csv`), { alreadyDoneRecords: size });
     },
   },
 
@@ -208,7 +230,9 @@ export const CASES: Record<string, Case> = {
     what: 'upserts of 100 KB',
     size: 4000,
     schema: KEYED,
-    jobs: () => [job(`.step('save', (s) => s.map(({ payload }) => ({ id: payload.n, body: ${text(100)} })).${UPSERT})`)],
+    jobs: () => [
+      job(`.step('save', (s) => s.map(({ payload }) => ({ id: payload.n, body: ${text(100)} })).${UPSERT})`),
+    ],
     run: succeed,
   },
 

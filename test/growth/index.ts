@@ -62,14 +62,16 @@ function judge({ flat }: Case, tenth: Cost, whole: Cost): [figure: string, fine:
     { figure: `peak ${whole.peakMegabytes} MB`, fine: whole.peakMegabytes <= MAX_MEGABYTES },
   ];
   const outgrown = [...whole.statements]
-    .map(([text, cost]) => {
-      const start = `\n         ${text.replace(/\s+/g, ' ').slice(0, 160)}:`;
-      return compare(start, tenth.statements.get(text) ?? 0, cost, LEAST.buffers);
-    })
+    .map(([text, cost]) => compare(`${quote(text)}:`, tenth.statements.get(text) ?? 0, cost, LEAST.buffers))
     .filter(({ fine }) => !fine);
   const figures = (checks: typeof totals) => checks.map(({ figure }) => figure);
+  const hint = totals[1].fine ? '' : `${quote(whole.slowest)}: the slowest`;
   return [
-    figures(totals).join(', ') + figures(outgrown).join(''),
+    figures(totals).join(', ') + figures(outgrown).join('') + hint,
     outgrown.length === 0 && totals.every(({ fine }) => fine),
   ];
+}
+
+function quote(statement: string): string {
+  return `\n         ${statement.length > 200 ? `${statement.slice(0, 80)} ... ${statement.slice(-120)}` : statement}`;
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { cpuSeconds, peakMegabytes } from '../../bench/usage.js';
+import { until } from '../chaos/cluster.ts';
 import { ALL_ROLES, openBench } from '../faults/support.ts';
 import type { Server } from '../support/servers.ts';
 import type { Case } from './cases.ts';
@@ -17,6 +18,8 @@ export interface Servers {
 export interface Cost {
   /** The buffers that each statement touched plus the rows that it gave or changed, by its text. */
   statements: Map<string, number>;
+  /** The statement that took longest, as a hint at where Postgres's CPU went. */
+  slowest: string;
   cpuSeconds: { rowmill: number; postgres: number };
   peakMegabytes: number;
 }
@@ -25,7 +28,7 @@ const ANALYZE = `do $$ declare name text; begin
   for name in select format('%I.%I', schemaname, tablename) from pg_tables where schemaname in ('rowmill', 'public')
   loop execute 'analyze ' || name; end loop; end $$`;
 const ANALYZE_INTERVAL = 1000;
-const TINY = 20;
+export const TINY = 20;
 
 /** Runs a case at one size, in a new process that has every role, on a new ledger. */
 export async function measure(
@@ -48,7 +51,8 @@ export async function measure(
     const client = clientOf(bench, member.serving?.url, analyze);
     await run(client, TINY);
     if (statistics === 'stale') await bench.sql(ANALYZE);
-    await before?.(client, size);
+    // Rows that would take hours to come have come at once, so the tracker gets one look at them.
+    await before?.(client, size).then(() => sleep(2000));
     await analyze();
 
     await bench.sql('select pg_stat_statements_reset()');
@@ -61,11 +65,19 @@ export async function measure(
 
     const rows = await bench.sql(
       `select query, sum(rows + shared_blks_hit + shared_blks_read + temp_blks_read)::float8 as cost
-       from pg_stat_statements where query not in ($1, 'select pg_stat_statements_reset()') group by query`,
+       from pg_stat_statements where query not in ($1, 'select pg_stat_statements_reset()') group by query
+       order by sum(total_exec_time) desc`,
       [ANALYZE],
     );
+    const statements = new Map<string, number>();
+    for (const { query, cost } of rows) {
+      // Postgres keeps the literals of a utility statement, and of others the first text that it saw.
+      const text = query.replace(/\s+/g, ' ').replace(/(?<!do E)'[^']*'|\$?\b\d+|\b(true|false|null)\b/g, '?');
+      statements.set(text, (statements.get(text) ?? 0) + cost);
+    }
     return {
-      statements: new Map(rows.map(({ query, cost }) => [query, cost])),
+      statements,
+      slowest: [...statements.keys()][0],
       cpuSeconds: { rowmill, postgres: server },
       peakMegabytes: peakMegabytes(pid),
     };
@@ -94,6 +106,14 @@ function clientOf(bench, url: string | undefined, analyze: () => Promise<unknown
       (await post(`/api/jobs/${job}/runs?force=true`, csv, 'text/csv')).id,
     control: async (id: string, verb: string, options = {}): Promise<string> =>
       (await post(`/api/runs/${id}/${verb}`, JSON.stringify(options), 'application/json')).id ?? id,
+    /** Starts a tracker that keeps nothing, and waits until it has purged every run that has ended. */
+    async purge() {
+      const tracker = await bench.add('tracker', { env: { ROWMILL_RETENTION: '1ms' } });
+      await until(
+        async () => (await bench.sql('select from rowmill.runs where ended_at is not null limit 1')).length === 0,
+      );
+      await tracker.retire('SIGTERM');
+    },
     /** Waits for the run, and throws unless its report has these values. */
     async expect(id: string, expected: Record<string, unknown>): Promise<string> {
       const view = await bench.wait(id);

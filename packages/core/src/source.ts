@@ -67,6 +67,7 @@ export interface SliceLimits {
 }
 
 export interface CursorQuery {
+  /** It becomes a subquery, so it must not end in a semicolon. */
   text: string;
   values: readonly unknown[];
   /** The zone in which it runs, if not the database's. */

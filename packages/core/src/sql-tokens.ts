@@ -28,6 +28,15 @@ export function sqlTokens(text: string): string[] {
   return tokens;
 }
 
+/** The statement up to its final semicolon, if it has one, so that it can be a subquery. */
+export function withoutSemicolon(text: string): string {
+  for (const { index } of text.matchAll(/;/g)) {
+    const isToken = sqlTokens(text.slice(0, index + 1)).at(-1) === ';';
+    if (isToken && sqlTokens(text.slice(index)).every((token) => token === ';')) return text.slice(0, index);
+  }
+  return text;
+}
+
 function after(text: string, closing: string, start: number): number {
   const at = text.indexOf(closing, start);
   return at < 0 ? text.length : at + closing.length;

@@ -44,6 +44,12 @@ export class CarriedRows {
       : { step: 0, atAggregator: false, written: from.written };
     const goesOn = unchanged && restart.written.length > 0 && from.step !== SOURCE_STEP;
     const start = goesOn ? { filtered: true } : { step: 0, atAggregator: false };
-    return { ...restart, ...start, from, key: unchanged ? keyOf(from) : undefined };
+    return {
+      ...restart,
+      ...start,
+      from,
+      kept: () => this.#claims.keptOf(from),
+      key: unchanged ? keyOf(from) : undefined,
+    };
   }
 }

@@ -1,7 +1,14 @@
 import { decoderFor } from '@rowmill/connectors';
 import { ConsentNeeded, type Decoder, type FailurePlace, type KeptRecord, traitsOf, unpack } from '@rowmill/core';
 import { Restarts, type Work } from '@rowmill/engine';
-import { type FailureRow, type OpenRecord, type Standing, selectRunData, selectStandings } from '@rowmill/ledger';
+import {
+  FAILURE_PAGE_BYTES,
+  type OpenRecord,
+  type Standing,
+  selectKeptRecords,
+  selectRunData,
+  selectStandings,
+} from '@rowmill/ledger';
 
 /** What a load has to do with the failed records of other runs. */
 export interface Taken {
@@ -10,10 +17,6 @@ export interface Taken {
   leftToOthers: number;
   /** The runs whose failed records it has claimed. */
   fromRuns: string[];
-}
-
-export function keptOf({ record }: Pick<FailureRow, 'record'>): KeptRecord {
-  return unpack<KeptRecord>(record as Uint8Array);
 }
 
 /** Keeps account of the failed records that a load asks for: a retry's, a rejects file's or a watermark's. */
@@ -25,15 +28,36 @@ export class Claims {
   leftToOthers = 0;
   readonly #work: Work;
   readonly #decoders = new Map<string, Decoder>();
+  /** The open records of the last `lookUp`, and a page of what was kept of them. */
+  #open: OpenRecord[] = [];
+  #kept = new Map<OpenRecord, Uint8Array>();
 
   constructor(work: Work, from: string | undefined) {
     this.#work = work;
     this.restarts = new Restarts(work.session.outside, work.job.name, traitsOf(work.job), from);
   }
 
-  lookUp(records: readonly (FailurePlace | undefined)[]): Promise<(Standing | undefined)[]> {
+  async lookUp(records: readonly (FailurePlace | undefined)[]): Promise<(Standing | undefined)[]> {
     const { session, job, run } = this.#work;
-    return selectStandings(session.outside, job.name, records, run.id);
+    const standings = await selectStandings(session.outside, job.name, records, run.id);
+    this.#open = standings.filter((standing) => standing?.state === 'open');
+    return standings;
+  }
+
+  /** For a record of the last `lookUp`. It reads ahead, so ask in order. */
+  async keptOf(record: OpenRecord): Promise<KeptRecord> {
+    if (!this.#kept.has(record)) {
+      const page: OpenRecord[] = [];
+      let bytes = 0;
+      for (const next of this.#open.slice(this.#open.indexOf(record))) {
+        page.push(next);
+        bytes += next.bytes;
+        if (bytes >= FAILURE_PAGE_BYTES) break;
+      }
+      const kept = await selectKeptRecords(this.#work.session.outside, page);
+      this.#kept = new Map(page.map((open, at) => [open, kept[at] as Uint8Array]));
+    }
+    return unpack(this.#kept.get(record) as Uint8Array);
   }
 
   /** The record's `input`, as the run in which it last failed read it. */
@@ -42,7 +66,7 @@ export class Claims {
     const layoutOf = async () => JSON.parse((await selectRunData(this.#work.session.outside, runId))?.layout as string);
     const decoder = this.#decoders.get(runId) ?? decoderFor(await layoutOf());
     this.#decoders.set(runId, decoder);
-    return decoder.input(keptOf(record)[0]);
+    return decoder.input((await this.keptOf(record))[0]);
   }
 
   /** Throws unless a person has accepted every risk, the caller's `own` too. */

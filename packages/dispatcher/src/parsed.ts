@@ -10,14 +10,15 @@ import {
   type StepCounts,
 } from '@rowmill/core';
 import type { Restart, Work } from '@rowmill/engine';
-import type { NewClaim, OpenRecord } from '@rowmill/ledger';
+import { FAILURE_PAGE_BYTES, type NewClaim, type OpenRecord } from '@rowmill/ledger';
 import type { BlockWriter } from './block-writer.ts';
-import { keptOf } from './claims.ts';
 import { FIRST_PLACE, passesFilter } from './filter.ts';
 
 /** An open failed record of an earlier run, which a row stands for. */
 export interface Claimed extends Restart {
   from: OpenRecord;
+  /** Needed unless it starts as it is read. */
+  kept?(): Promise<KeptRecord>;
   /** The key that it keeps, if it is unchanged. */
   key: string | undefined;
   /** The index that it keeps, in a retry. */
@@ -39,12 +40,15 @@ export interface ParsedRows {
 }
 
 /** Loads rows one by one: through the job's filter, and each to the place where it starts. */
-export async function addParsed({ job, steps }: Work, context: Context, writer: BlockWriter, parsed: ParsedRows) {
+export async function addParsed(work: Work, context: Context, writer: BlockWriter, parsed: ParsedRows): Promise<void> {
+  for (let at = 0; at < parsed.rows.payloads.length; ) at = await addSome(work, context, writer, parsed, at);
+}
+
+/** Adds the rows from `first` on, until what was kept of their failed records fills a page. Gives where it stopped. */
+async function addSome({ job, steps }: Work, context: Context, writer: BlockWriter, parsed: ParsedRows, first: number) {
   const { rows, home, size, lineages = [] } = parsed;
   const claimed = lineages.map((lineage) => (typeof lineage === 'object' && 'from' in lineage ? lineage : undefined));
-  const kept = claimed.map((claim) =>
-    claim && (claim.step > 0 || claim.atAggregator) ? keptOf(claim.from) : undefined,
-  );
+  const kept: (KeptRecord | undefined)[] = [];
   const carrier = carrierOf(
     { raw: rows.raw, line: rows.line, key: (at) => claimed[at]?.key, entry: (at) => kept[at]?.[1] },
     home,
@@ -55,10 +59,16 @@ export async function addParsed({ job, steps }: Work, context: Context, writer: 
   const entering = steps.map((): LiveRecord[] => []);
   const flushing = steps.map((): LiveRecord[] => []);
   let total = writer.total;
-  for (const [at, payload] of rows.payloads.entries()) {
+  let at = first;
+  for (let bytes = 0; at < rows.payloads.length && bytes < FAILURE_PAGE_BYTES; at++) {
+    const payload = rows.payloads[at];
     const lineage = lineages[at];
     if (lineage === 'left-out') continue;
     const claim = claimed[at];
+    if (claim && (claim.step > 0 || claim.atAggregator)) {
+      kept[at] = await claim.kept?.();
+      bytes += claim.from.bytes;
+    }
     const state = claim && startingState(claim, kept[at]);
     const record = new LiveRecord(carrier, at, claim?.index ?? total + 1, state ? state[0] : payload, state?.[1]);
     const filter = claim?.filtered ? undefined : job.filter;
@@ -88,6 +98,7 @@ export async function addParsed({ job, steps }: Work, context: Context, writer: 
     ...encodeBlocks(flushing[step] ?? [], { ...FIRST_PLACE, step, stage: 'flush' }, size),
   ]);
   await writer.add(blocks, outcome.failures, claims);
+  return at;
 }
 
 /** Undefined for a record that starts as it is read. */

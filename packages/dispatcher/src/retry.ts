@@ -1,8 +1,17 @@
-import { type Context, type Layout, type RecordHome, SOURCE_STEP, type Step, UserError } from '@rowmill/core';
+import {
+  type Context,
+  type KeptRecord,
+  type Layout,
+  type RecordHome,
+  SOURCE_STEP,
+  type Step,
+  UserError,
+  unpack,
+} from '@rowmill/core';
 import { failurePages, homeOf, isRetriable, keyOf, type Work } from '@rowmill/engine';
 import { type FailureRow, saveFirstVars, selectRunData } from '@rowmill/ledger';
 import type { BlockWriter } from './block-writer.ts';
-import { Claims, keptOf, type Taken } from './claims.ts';
+import { Claims, type Taken } from './claims.ts';
 import { addParsed, type Claimed } from './parsed.ts';
 
 const RECORDS_PER_BLOCK = 1000;
@@ -32,7 +41,7 @@ export async function loadFailures(
     );
     if (open.length === 0) continue;
     // A record's latest failure may be in a later run, but its raw form in this one is what fits the layout.
-    const raws = open.map(({ failure }) => keptOf(failure)[0]);
+    const raws = open.map(({ failure }) => unpack<KeptRecord>(failure.record as Uint8Array)[0]);
     // The fix may be in how the columns are declared.
     home ??= homeOf(run.id, job.source?.relayout?.(layout, raws) ?? layout, earlier.vars);
     const line = (at: number) => open[at]?.failure.line ?? undefined;
@@ -57,7 +66,9 @@ async function takeOpen(work: Work, claims: Claims, runId: string, failures: Fai
       const restart = await claims.restarts.add(from);
       refuseIfReshaped(work.steps, restart.step, index, from.step);
       // Only a row that could not be read has never passed the filter.
-      open.push({ failure, claim: { ...restart, from, key: keyOf(from), index, filtered: from.step !== SOURCE_STEP } });
+      const filtered = from.step !== SOURCE_STEP;
+      const kept = () => claims.keptOf(from);
+      open.push({ failure, claim: { ...restart, from, kept, key: keyOf(from), index, filtered } });
     } else if (from?.state === 'done') {
       claims.alreadyDone++;
     } else {

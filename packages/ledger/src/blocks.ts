@@ -98,25 +98,26 @@ export async function selectHeldBlocks(
   return rows;
 }
 
-/** SQL to select from: as `b`, the lowest held block and the lowest other block of each step up to `step`. */
-export function lowestBlocks(runId: string, step: string, where = 'true'): string {
-  return `generate_series(0, ${step}) as earlier(step) cross join (values (false), (true)) as kind(held)
-    cross join lateral (
-      select id, step, held, first_index from rowmill.blocks
-      where run_id = ${runId} and step = earlier.step and held = kind.held and ${where}
-      order by first_index limit 1) b`;
+/**
+ * SQL to select from: as `b`, the lowest held block and the lowest other block of each step. It skips from one to the
+ * next in the index, so a step that has no block costs nothing.
+ */
+export function lowestBlocks(runId: string, where = 'true'): string {
+  const first = (past: string): string => `select id, step, held, first_index from rowmill.blocks
+    where run_id = ${runId} and ${past} and ${where} order by step, held, first_index limit 1`;
+  return `(with recursive found as (
+      (${first('true')})
+      union all
+      select next.* from found, lateral (${first('(step, held) > (found.step, found.held)')}) next
+    ) select * from found) b`;
 }
 
-/** SQL for the lowest record that may yet arrive among a step's held blocks; null when none can. */
-export function lowestUpstream(runId: string, step: string): string {
-  return `(select min(b.first_index) from ${lowestBlocks(runId, step)} where earlier.step < ${step} or not kind.held)`;
-}
-
+/** The lowest record that may yet arrive among a step's held blocks, if any can. */
 export async function selectLowestUpstream(db: Connection, runId: string, step: number): Promise<number | undefined> {
-  const { rows } = await db.query<{ lowest: number | null }>(`select ${lowestUpstream('$1', '$2::int')} as lowest`, [
-    runId,
-    step,
-  ]);
+  const { rows } = await db.query<{ lowest: number | null }>(
+    `select min(first_index) as lowest from ${lowestBlocks('$1', 'step <= $2')} where step < $2 or not held`,
+    [runId, step],
+  );
   return rows[0]?.lowest ?? undefined;
 }
 

@@ -13,8 +13,10 @@ interface Traced extends Identity, FailurePlace {
 }
 
 /** A failed record that nobody has. `runId` and `index` are those of its latest failure. */
-export interface OpenRecord extends Traced, Pick<FailureRow, 'position' | 'step' | 'key' | 'inAggregator' | 'record'> {
+export interface OpenRecord extends Traced, Pick<FailureRow, 'position' | 'step' | 'key' | 'inAggregator'> {
   state: 'open';
+  /** The length of what was kept of it, which `selectKeptRecords` gives. */
+  bytes: number;
   /** The steps whose writes for it had been committed before that run, or by a later one that was cancelled. */
   written: string[];
 }
@@ -36,7 +38,8 @@ export async function selectStandings(
   const { rows } = await db.query<Standing & { place: number }>(
     `select place::int - 1 as place, asked.key as "askedKey", origin.*, holder.run_id as "runId", holder.index,
        case when f.record is not null then 'open' when last.outcome = 'done' then 'done' else 'held' end as state,
-       coalesce(last.written, '{}') as written, f.position, f.step, f.key, f.in_aggregator as "inAggregator", f.record
+       coalesce(last.written, '{}') as written, f.position, f.step, f.key, f.in_aggregator as "inAggregator",
+       octet_length(f.record) as bytes
      from unnest($2::text[], $3::bigint[]) with ordinality as given(run_id, index, place)
      cross join lateral (select seq from rowmill.runs where id = given.run_id and job = $1 and loaded offset 0) run
      cross join lateral (
@@ -133,11 +136,14 @@ export async function dropClaims(
  * resolved in every run in which it had failed.
  */
 export async function resolveClaims(tx: Connection, runId: string, unfinished: readonly number[]): Promise<void> {
+  // Not a join, which the planner would make quadratic for a run that its statistics do not have.
   await tx.query(
     `with done as (
        update rowmill.claims c set outcome = 'done'
-       where run_id = $1 and index in (
-         select index from rowmill.claims where run_id = $1 except select unnest($2::bigint[])) and ${UNSETTLED}
+       where ctid = any(array(
+         select (select ctid from rowmill.claims where run_id = $1 and index = finished.index)
+         from (select index from rowmill.claims where run_id = $1 except select unnest($2::bigint[])) finished))
+         and ${UNSETTLED}
        returning origin_seq, origin_index
      ), failed_in as (
        select r.id from done join rowmill.runs r on r.seq = done.origin_seq

@@ -55,7 +55,7 @@ export async function addCounts(
          wrote = s.wrote or c.wrote, overwrote = s.overwrote or c.overwrote
        from run, json_to_recordset($4)
          as c(position int, accepted bigint, skipped bigint, failed bigint, wrote boolean, overwrote boolean)
-       where s.run_id = run.id and s.position = c.position
+       where s.run_id = run.id and s.position = c.position and s.position = any($8::smallint[])
      ), errors as (
        insert into rowmill.errors as e (run_id, step, type, count, message)
        select run.id, c.* from run, json_to_recordset($5) as c(step text, type text, count bigint, message text)
@@ -76,6 +76,7 @@ export async function addCounts(
       JSON.stringify(counts.errors),
       progress,
       counts.carriedFailed,
+      touched.map(({ position }) => position),
     ],
   );
   try {

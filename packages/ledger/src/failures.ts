@@ -1,4 +1,4 @@
-import { type Connection, SOURCE_STEP, type StepError } from '@rowmill/core';
+import type { Connection, FailurePlace, StepError } from '@rowmill/core';
 import { joinBytes } from './packed.ts';
 
 export interface FailureRow extends StepError {
@@ -33,33 +33,48 @@ export interface FailureFilter {
   type?: string;
 }
 
-/**
- * Every failure of the next `limit` failed records past the index `after` that match the filter, in input and then
- * step order. Each step and type is a range of an index, so a page costs the same however many failures there are.
- */
+/** Up to `limit` failed records past the index `after`. */
+interface Page {
+  after: number;
+  limit: number;
+}
+
+/** About how much of failed records is read at a time. */
+export const FAILURE_PAGE_BYTES = 2 * 1024 * 1024;
+
+/** SQL. With a limit that it can see, a planner that expects fewer rows than that would fetch and sort all that follow. */
+const pageOf = (condition: string): string => `select distinct index from rowmill.failures
+  where run_id = $1 and index > $2 and ${condition} order by index limit (select $3::int)`;
+
+export async function selectFailedIndexes(db: Connection, runId: string, { after, limit }: Page): Promise<number[]> {
+  const { rows } = await db.query<{ index: number }>(pageOf('true'), [runId, after, limit]);
+  return rows.map(({ index }) => index);
+}
+
+/** Every failure of the next records that match the filter, in input and then step order. Large records make a page short. */
 export async function selectFailures(
   db: Connection,
   runId: string,
   { step, type }: FailureFilter,
-  { after, limit }: { after: number; limit: number },
+  { after, limit }: Page,
 ): Promise<FailureRow[]> {
-  const filtered = step !== undefined || type !== undefined;
-  const matching = filtered
-    ? `select f.index from rowmill.errors e
-       left join rowmill.steps s on s.run_id = e.run_id and s.name = e.step and e.step <> '${SOURCE_STEP}'
-       cross join lateral (
-         select index from rowmill.failures
-         where run_id = $1 and position = coalesce(s.position, -1) and type = e.type collate "C" and index > $2
-         order by index limit $3) f
-       where e.run_id = $1 and e.step = coalesce($4, e.step) and e.type = coalesce($5, e.type)`
-    : 'select index from rowmill.failures where run_id = $1 and index > $2 and record is not null order by index limit $3';
   const { rows } = await db.query<FailureRow>(
-    `select f.* from (select distinct index from (${matching}) m order by index limit $3) page cross join lateral (
-       select index, position, step, type, message, line, record, key, in_aggregator as "inAggregator"
-       from rowmill.failures
-       where run_id = $1 and index = page.index offset 0) f
-     order by index, position`,
-    [runId, after, limit, ...(filtered ? [step, type] : [])],
+    `select index, position, step, type, message, line, record, key, in_aggregator as "inAggregator" from (
+       select f.*, sum(octet_length(record)) over (order by f.index range between unbounded preceding and 1 preceding) as before
+       from (${pageOf(`coalesce(step = $4, true) ${type === undefined ? '' : 'and type = $5'}`)}) page
+       cross join lateral (select * from rowmill.failures where run_id = $1 and index = page.index offset 0) f) f
+     where coalesce(before, 0) < ${FAILURE_PAGE_BYTES} order by index, position`,
+    [runId, after, limit, step, ...(type === undefined ? [] : [type])],
   );
   return rows;
+}
+
+/** What was kept of each of these failed records, in the same order. */
+export async function selectKeptRecords(db: Connection, places: readonly FailurePlace[]): Promise<Uint8Array[]> {
+  const { rows } = await db.query<{ record: Uint8Array }>(
+    `select (select record from rowmill.failures where run_id = given.run_id and index = given.index and record is not null)
+     from unnest($1::text[], $2::bigint[]) as given(run_id, index)`,
+    [places.map(({ runId }) => runId), places.map(({ index }) => index)],
+  );
+  return rows.map(({ record }) => record);
 }

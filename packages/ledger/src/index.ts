@@ -15,6 +15,7 @@ export * from './run-links.ts';
 export * from './run-status.ts';
 export * from './runs.ts';
 export * from './schedules.ts';
+export * from './statistics.ts';
 export * from './steps.ts';
 export * from './tasks.ts';
 export * from './tickets.ts';

@@ -83,7 +83,8 @@ export async function selectOriginalOfCopy(db: Connection, runId: string, total:
   const { rows } = await db.query<Repeat>(
     `select ${REPEAT_COLUMNS} from ${OTHERS}
      where own.run_id = $1 and r.job = own.job and r.failed > 0 and (h.worked or ${GOING}) and not h.undone
-       and (r.status = 'stopped' or $2 between r.total - r.failed and r.total) and ${SAME_PARAMS} and ${SAME_START}
+       and (r.status = 'stopped' or $2 between r.total - r.failed and r.total) and ${SAME_PARAMS}
+       and h.first_records && own.first_records and ${SAME_START}
      order by h.seq desc limit 1`,
     [runId, total],
   );

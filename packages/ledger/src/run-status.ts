@@ -6,7 +6,7 @@ import {
   type Status,
   statusesLeadingTo,
 } from '@rowmill/core';
-import { type Phase, RUN_COLUMNS, type Run } from './runs.ts';
+import { ofJob, type Phase, RUN_COLUMNS, type Run } from './runs.ts';
 
 /** Carries a run's id when it ends or pauses. */
 export const RUN_CHANNEL = 'rowmill_runs';
@@ -41,10 +41,10 @@ const UNIQUE_VIOLATION = '23505';
 /** Starts those of the job's queued runs whose turn has come, and gives them. */
 export async function startTurns(db: Connection, job: string): Promise<Run[]> {
   const { rows } = await db.query<{ id: string; loaded: boolean }>(
-    `(select id, loaded from (select * from rowmill.runs where job = $1 and ended_at is null
-        and status in ('queued', 'paused') order by seq limit 1) first
+    `(select id, loaded from (select * from rowmill.runs where ${ofJob('$1')} and ended_at is null
+        and status in ('queued', 'paused') order by job, seq limit 1) first
       where status = 'queued' and takes_turns
-        and not exists (select from rowmill.runs where job = $1 and ended_at is null and has_turn))
+        and not exists (select from rowmill.runs where job = $1 and has_turn))
      union all
      (select id, loaded from rowmill.runs where job = $1 and ended_at is null and status = 'queued' and not takes_turns
       order by seq)`,

@@ -102,6 +102,14 @@ export async function insertRun(db: Connection, run: NewRun): Promise<boolean> {
   return rowCount === 1;
 }
 
+/**
+ * SQL: the run is of this job. With `order by job, seq` it holds the planner to an index by job, where `=` would let it
+ * go through every job's runs in order until one fits.
+ */
+export function ofJob(job: string): string {
+  return `job = any(array[${job}])`;
+}
+
 async function selectRuns(db: Connection, clause: string, values: readonly unknown[]): Promise<Run[]> {
   const { rows } = await db.query<Run>(`select ${RUN_COLUMNS} from rowmill.runs r where ${clause}`, values);
   return rows;
@@ -128,8 +136,21 @@ export async function selectLastRunOfFile(db: Connection, job: string, name: str
   )[0];
 }
 
-export function selectUnendedRuns(db: Connection): Promise<Run[]> {
-  return selectRuns(db, 'ended_at is null order by seq', []);
+/** The unended runs, apart from those that only wait for their turn or for a person. Oldest first. */
+export async function selectActiveRuns(db: Connection): Promise<Run[]> {
+  const clause = `ended_at is null and (status not in ('queued', 'paused') or ending is not null or paused_for_plan)`;
+  return (await selectRuns(db, clause, [])).sort((a, b) => a.seq - b.seq);
+}
+
+/** It skips from one job to the next in the index, however many runs each has. */
+export async function selectJobsWithQueuedRuns(db: Connection): Promise<string[]> {
+  const first = (past: string): string =>
+    `select job from rowmill.runs where ended_at is null and status = 'queued' and job > ${past} order by job limit 1`;
+  const { rows } = await db.query<{ job: string }>(
+    `with recursive found as ((${first("''")}) union all select next.* from found, lateral (${first('found.job')}) next)
+     select job from found`,
+  );
+  return rows.map(({ job }) => job);
 }
 
 /** The job's runs that have nothing left to do but end. */
@@ -143,10 +164,12 @@ export function selectRetries(db: Connection, id: string): Promise<Run[]> {
 
 /** The run that a queued run waits for. */
 export async function selectRunAhead(db: Connection, id: string): Promise<Run | undefined> {
-  const clause = `ended_at is null and exists (
-    select from rowmill.runs q
-    where q.id = $1 and q.status = 'queued' and q.takes_turns and r.job = q.job and (r.has_turn or r.seq < q.seq))`;
-  return (await selectRuns(db, `${clause} order by has_turn desc, seq limit 1`, [id]))[0];
+  const clause = `id = (
+    select coalesce(
+      (select id from rowmill.runs where job = q.job and has_turn limit 1),
+      (select id from rowmill.runs where ${ofJob('q.job')} and ended_at is null and seq < q.seq order by job, seq limit 1))
+    from rowmill.runs q where q.id = $1 and q.status = 'queued' and q.takes_turns)`;
+  return (await selectRuns(db, clause, [id]))[0];
 }
 
 /** The job's newest run after `seq` that has loaded records of its own, or is reading its source. */

@@ -1,5 +1,5 @@
 import type { Connection } from '@rowmill/core';
-import { lowestUpstream } from './blocks.ts';
+import { lowestBlocks } from './blocks.ts';
 
 export type TaskKind = 'load' | 'block' | 'gather' | 'complete';
 
@@ -41,12 +41,10 @@ const WINDOW = `(select greatest(8, 2 * sum(concurrency)) from rowmill.processes
  * An ordered step counts only blocks that lie wholly below whatever is upstream.
  */
 const CAN_GATHER = `(
-  select coalesce(sum(h.count) >= case when up.lowest is null then 1 when s.aggregator = 'aggregate' then coalesce(s.size, 1) end, false)
-  from (select ${lowestUpstream('s.run_id', 's.position::int')} as lowest offset 0) up
-  join (select count, last_index from rowmill.blocks where run_id = s.run_id and step = s.position and held
+  select sum(h.count) >= case when s.upstream is null then 1 when s.aggregator = 'aggregate' then coalesce(s.size, 1) end
+  from (select count, last_index from rowmill.blocks where run_id = s.run_id and step = s.position and held
         order by first_index limit coalesce(s.size, 1)) h
-    on not s.ordered or up.lowest is null or h.last_index < up.lowest
-  group by up.lowest)`;
+  where not s.ordered or s.upstream is null or h.last_index < s.upstream)`;
 
 /**
  * Marks as ticketed the run's tasks that can start and fit in the window, lowest record first, and gives them.
@@ -54,9 +52,14 @@ const CAN_GATHER = `(
  * run before it had loaded does not know of the limit.
  */
 export async function markTicketed(db: Connection, runId: string, most: number | null): Promise<TicketedTask[]> {
+  // With `is null` in place of `num_nulls`, stale statistics would have it read the whole index of unticketed tasks.
   const { rows } = await db.query<TicketedTask>(
     `with ready as materialized (
-       select * from rowmill.steps where run_id = $1 and coalesce(wait_until <= now(), true)
+       select s.*, b.held, b.upstream from (
+         select step, held, min(first_index) over (order by step, held rows between unbounded preceding and 1 preceding) as upstream
+         from ${lowestBlocks('$1')}) b
+       cross join lateral (select * from rowmill.steps where run_id = $1 and position = b.step offset 0) s
+       where coalesce(wait_until <= now(), true)
      ), due as (
        (select id from (
           select t.* from ready s cross join lateral (
@@ -65,9 +68,13 @@ export async function markTicketed(db: Connection, runId: string, most: number |
             order by first_index
             limit greatest(0, ${WINDOW} - (select count(*) from rowmill.tasks
               where run_id = $1 and kind = 'block' and step = s.position and ticketed_at is not null))) t
+          where not s.held
           union all
-          select t.id, 0 from ready s join rowmill.tasks t on t.run_id = $1 and t.kind = 'gather' and t.step = s.position
-          where t.ticketed_at is null and t.not_before <= now() and ${CAN_GATHER}
+          select t.id, 0 from ready s cross join lateral (
+            select id from rowmill.tasks
+            where run_id = $1 and kind = 'gather' and step = s.position and ticketed_at is null and not_before <= now()
+              and ${CAN_GATHER} offset 0) t
+          where s.held
         ) work order by first_index
         limit coalesce($2, (select 0 from rowmill.runs where id = $1 and max_concurrency is not null)))
        union all
@@ -77,7 +84,7 @@ export async function markTicketed(db: Connection, runId: string, most: number |
      update rowmill.tasks t set ticketed_at = now(), generation = generation + 1
      from rowmill.runs r
      where r.id = $1 and ${WANTED} and t.id = any(array(
-       select id from rowmill.tasks where id = any(array(select id from due)) and ticketed_at is null
+       select id from rowmill.tasks where id = any(array(select id from due)) and num_nulls(ticketed_at) = 1
        for no key update skip locked))
      returning ${TICKET_COLUMNS}`,
     [runId, most],

@@ -24,7 +24,7 @@ export async function selectTurn(
        when b.step >= $5 and (select lease from rowmill.tasks where id = b.id) is not null then 'soon'
        end as turn
      from rowmill.runs r left join (
-       select b.* from ${lowestBlocks('$1', '$2::int', 'id <> $3')} where b.first_index <= $4
+       select b.* from ${lowestBlocks('$1', 'step <= $2 and id <> $3')} where b.first_index <= $4
        order by b.first_index limit 1) b on true
      where r.id = $1 and r.status = 'running' and r.ending is null`,
     [runId, step, block.id, block.lastIndex, block.step],

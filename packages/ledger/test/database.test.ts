@@ -211,22 +211,22 @@ describe.each([
   test('a cursor reads one snapshot while other work goes on', async () => {
     await db.exec('create table paged as select generate_series(1, 10000)::bigint as n');
     const seen = [];
-    for await (const page of db.cursor({ text: 'select n from paged where n > $1 order by n;', values: [100] })) {
+    for await (const page of db.cursor({ text: 'select n from paged where n > $1 order by n', values: [100] })) {
       seen.push(...page.map(({ n }) => n));
       await db.exec('delete from paged');
     }
     expect(seen).toEqual(Array.from({ length: 9900 }, (_, i) => String(i + 101)));
   });
 
-  test('pages of wide rows are short', async () => {
+  test('pages of wide rows are short, also after many narrow rows', async () => {
     const lengths = [];
     for await (const page of db.cursor({
-      text: `select repeat('x', 300000) from generate_series(1, 24)`,
+      text: `select repeat('x', case when n > 2048 then 300000 else 1 end) from generate_series(1, 2072) as n`,
       values: [],
     })) {
       lengths.push(page.length);
     }
-    expect(lengths).toEqual([16, 4, 4]);
+    expect(lengths).toEqual([2048, 7, 7, 7, 3]);
   });
 
   test('a listener hears committed notifications until it stops', async () => {

@@ -1,5 +1,5 @@
 import { type Host, nudge, repeat, type Service, TRACKER_QUEUE } from '@rowmill/engine';
-import { selectRun } from '@rowmill/ledger';
+import { analyzeGrownTables, selectRun } from '@rowmill/ledger';
 import { advanceRun } from './advance.ts';
 import { purge } from './purge.ts';
 import { reclaim } from './reclaim.ts';
@@ -22,9 +22,12 @@ export async function startTracker(host: Host, { retention }: { retention: numbe
   // On its own, because a sweep can wait for the very lock that this frees.
   const reclaiming = repeat(engine, 'the check of leases', SWEEP_INTERVAL, () => reclaim(host));
   const purging = repeat(engine, 'purge', PURGE_INTERVAL, () => purge(host, retention));
+  const analyzing = repeat(engine, 'the check of statistics', SWEEP_INTERVAL, () =>
+    analyzeGrownTables(engine.database),
+  );
   return {
     async stop() {
-      await Promise.all([consumer.close(), sweeping.stop(), reclaiming.stop(), purging.stop()]);
+      await Promise.all([consumer.close(), sweeping.stop(), reclaiming.stop(), purging.stop(), analyzing.stop()]);
     },
   };
 }

@@ -4,9 +4,10 @@ import {
   markResumed,
   type ProcessRow,
   type Run,
+  selectActiveRuns,
+  selectJobsWithQueuedRuns,
   selectLiveProcesses,
   selectUnclaimed,
-  selectUnendedRuns,
   voidTickets,
 } from '@rowmill/ledger';
 import { advanceRun } from './advance.ts';
@@ -14,24 +15,20 @@ import { advanceRun } from './advance.ts';
 /** A ticket this old that is not waiting in its queue is taken for lost. Issuing one too many does no harm. */
 const UNCLAIMED_AGE = 4000;
 
-/** Looks at every run that has not ended. With none, it is one query. */
+/** Moves on every run that can move. Runs that only wait cost it nothing. */
 export async function sweep(engine: Engine): Promise<void> {
-  const { database } = engine;
-  const runs = await selectUnendedRuns(database.housekeeping);
-  if (runs.length === 0) return;
-
-  const processes = await selectLiveProcesses(database.housekeeping, engine.processId);
+  const { housekeeping } = engine.database;
+  const runs = await selectActiveRuns(housekeeping);
+  const processes = runs.length > 0 ? await selectLiveProcesses(housekeeping, engine.processId) : [];
   for (const run of runs) await checkPlan(engine, run, processes);
   await voidLostTickets(engine);
 
   for (const run of runs) {
-    if (run.ending === null && (run.status === 'queued' || run.status === 'paused')) continue;
+    if (run.ending === null && run.status === 'paused') continue;
     await advanceRun(engine, run);
     await issueTickets(engine, run);
   }
-  for (const job of new Set(runs.filter(({ status }) => status === 'queued').map(({ job }) => job))) {
-    await startRuns(engine, job);
-  }
+  for (const job of await selectJobsWithQueuedRuns(housekeeping)) await startRuns(engine, job);
 }
 
 async function voidLostTickets({ database, queues }: Engine): Promise<void> {

@@ -9,9 +9,10 @@ import {
   type Source,
   UserError,
   watchParams,
+  withoutSemicolon,
 } from '@rowmill/core';
 import { aText, columnNames } from '../arguments.ts';
-import { loadPages, RECORDS_LAYOUT } from '../formats/records.ts';
+import { RECORDS_LAYOUT } from '../formats/records.ts';
 import { loadRows } from '../formats/sql-rows.ts';
 import { changedRows } from './changed-rows.ts';
 import type { Query, Tracking } from './watermark-window.ts';
@@ -48,7 +49,7 @@ export function sql<Row = AnyRow>(query: string, options: SqlOptions = {}): Sour
   const { values = [], url } = options;
   // An unset variable must not quietly turn into a read of `db`.
   if ('url' in options) aText(url, 'sql: url');
-  const text = query.trimEnd().replace(/;$/, '');
+  const text = withoutSemicolon(query);
 
   return {
     kind: 'source',
@@ -57,11 +58,8 @@ export function sql<Row = AnyRow>(query: string, options: SqlOptions = {}): Sour
       const { context, cursor, limits } = loading;
       const watched = watchParams(context);
       const given = aList(typeof values === 'function' ? await values(watched.context) : values, 'sql: values');
-      // Reading rows as text makes a subquery of it, which a semicolon before a final remark would break.
-      if (!tracking && !text.includes(';'))
-        return loadRows((asText) => cursor({ text, values: given, asText }, url), limits);
+      if (!tracking) return loadRows((asText) => cursor({ text, values: given, asText }, url), limits);
       const source: Query = { text, values: given, cursor: (text, values) => cursor({ text, values }, url) };
-      if (!tracking) return loadPages(source.cursor(text, given), limits);
       const watermark = await loading.openWatermark({ ...watched.reads, values: given });
       return { layout: RECORDS_LAYOUT, slices: changedRows(loading, source, tracking, watermark) };
     },

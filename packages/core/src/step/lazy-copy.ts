@@ -53,7 +53,9 @@ class LazyCopy implements ProxyHandler<Fields> {
 
   equals(original: unknown): boolean {
     const own = this.#original;
-    return own !== undefined && own === original && [...this.#parts].every(([key, part]) => isUnchanged(part, own[key]));
+    return (
+      own !== undefined && own === original && [...this.#parts].every(([key, part]) => isUnchanged(part, own[key]))
+    );
   }
 
   get(target: Fields, key: string | symbol): unknown {

@@ -32,8 +32,8 @@ export async function* failurePages(
       page.at(-1)?.push(row);
       after = row.index;
     }
-    if (page.length > 0) yield page;
-    if (page.length < limit) return;
+    if (page.length === 0) return;
+    yield page;
   }
 }
 

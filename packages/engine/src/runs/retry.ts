@@ -1,9 +1,16 @@
 import { type Connection, ConsentNeeded, hasEnded, SOURCE_STEP, suggestNearest, UserError } from '@rowmill/core';
-import { insertRun, type JobRow, type Run, selectRetries, selectRunData, selectStandings } from '@rowmill/ledger';
+import {
+  insertRun,
+  type JobRow,
+  type Run,
+  selectFailedIndexes,
+  selectRetries,
+  selectRunData,
+  selectStandings,
+} from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
 import { nudge, startRuns } from '../tickets.ts';
 import { refusal } from './control.ts';
-import { failurePages } from './failed-records.ts';
 import { isRetriable, Restarts } from './restarts.ts';
 import { type Command, newRunId, requireJob } from './submit.ts';
 import { requireRun } from './view.ts';
@@ -55,8 +62,10 @@ async function refuseRisks(db: Connection, run: Run, { traits }: JobRow, from: s
   const restarts = new Restarts(db, run.job, traits, from);
   const others = { done: new Set<string>(), open: new Set<string>(), held: new Set<string>() };
   let taken = 0;
-  for await (const page of failurePages(db, run.id, { pageSize: PAGE_SIZE })) {
-    const asked = page.map(([first]) => ({ runId: run.id, index: first?.index ?? 0 }));
+  for (let after: number | undefined = 0; after !== undefined; ) {
+    const indexes = await selectFailedIndexes(db, run.id, { after, limit: PAGE_SIZE });
+    after = indexes[PAGE_SIZE - 1];
+    const asked = indexes.map((index) => ({ runId: run.id, index }));
     for (const [at, standing] of (await selectStandings(db, run.job, asked)).entries()) {
       if (standing) others[standing.state].add(standing.runId);
       if (!isRetriable(standing, asked[at] as (typeof asked)[number])) continue;

@@ -2,10 +2,12 @@ import { setImmediate } from 'node:timers/promises';
 import { type AnyRow, type Connection, CURSOR_TRANSACTION, type CursorQuery, waitOutTimeout } from '@rowmill/core';
 import { setTimeZone } from './transaction.ts';
 
-const FIRST_PAGE_ROWS = 16;
-const MAX_PAGE_ROWS = 4096;
-const PAGE_BYTES = 1024 * 1024;
-const SAMPLED_ROWS = 16;
+/**
+ * FETCH counts rows, and says nothing of how wide the next ones are. So each row is followed by an empty one for every
+ * kilobyte that it has, and no page is much bigger than this many kilobytes.
+ */
+const PAGE_ROWS = 2048;
+const padding = (text: string): string => `generate_series(0, octet_length(${text}) / 1024) as rowmill_padding`;
 
 /** For the setup of a transaction that only reads the query. */
 export function cursorSettings({ timeZone }: CursorQuery): string {
@@ -16,43 +18,37 @@ export function cursorSettings({ timeZone }: CursorQuery): string {
 export async function* readCursor(tx: Connection, query: CursorQuery): AsyncGenerator<AnyRow[]> {
   // This runs none of the query, so only a lock can make it slow.
   await declareCursor(tx, 'pages no scroll cursor', query).catch(waitOutTimeout);
-  yield* fetchPages(tx, 'pages');
+  yield* fetchPages(tx, 'pages', query);
 }
 
 /** `declaration` is what stands between `declare` and `for`. */
 export async function declareCursor(connection: Connection, declaration: string, query: CursorQuery): Promise<void> {
   const { text, values, asText } = query;
-  const source = `(${text}\n) as source`;
+  const source = `(${text}\n) as rowmill_row`;
   asText?.(await connection.describe(`select * from ${source} limit 0`, values));
-  await connection.queryExact(
-    `declare ${declaration} for ${asText ? `select row(source.*)::text as text from ${source}` : text}`,
-    values,
-  );
+  const padded = asText
+    ? `select case when rowmill_padding = 0 then text end as text from (
+         select text, ${padding('text')} from (select row(rowmill_row.*)::text as text from ${source} offset 0) whole) padded`
+    : `select own.* from (
+         select rowmill_row, ${padding('rowmill_row::text')} from (select rowmill_row from ${source} offset 0) whole) padded
+       left join lateral (select (rowmill_row).*, true as rowmill_real where rowmill_padding = 0 offset 0) own on true`;
+  await connection.queryExact(`declare ${declaration} for ${padded}`, values);
 }
 
-/** Fetches a declared cursor to its end, in pages of about a megabyte however wide the rows are. */
-export async function* fetchPages(connection: Connection, cursor: string): AsyncGenerator<AnyRow[]> {
-  let count = FIRST_PAGE_ROWS;
-  const fetchPage = () => connection.queryExact<AnyRow>(`fetch ${count} from ${cursor}`);
+/** Fetches a declared cursor to its end, without the padding. */
+export async function* fetchPages(connection: Connection, cursor: string, { asText }: CursorQuery) {
+  const fetchPage = () => connection.queryExact<AnyRow>(`fetch ${PAGE_ROWS} from ${cursor}`);
   for (let next = fetchPage(); ; ) {
     const { rows } = await next;
-    const isLast = rows.length < count;
-    const sample = rows.slice(-SAMPLED_ROWS);
-    const fitting = Math.ceil((PAGE_BYTES * sample.length) / sizeOf(sample));
-    count = Math.min(fitting, count * 4, MAX_PAGE_ROWS);
+    const isLast = rows.length < PAGE_ROWS;
     if (!isLast) {
       // The server works on the next page meanwhile, once the request has left.
       next = fetchPage();
       next.catch(() => {});
       await setImmediate();
     }
-    if (rows.length > 0) yield rows;
+    const page = rows.filter((row) => (asText ? row.text !== null : row.rowmill_real && delete row.rowmill_real));
+    if (page.length > 0) yield page;
     if (isLast) return;
   }
-}
-
-function sizeOf(value: unknown): number {
-  if (typeof value === 'string' || value instanceof Uint8Array) return value.length + 8;
-  if (typeof value !== 'object' || value === null) return 8;
-  return Object.values(value).reduce((sum: number, field) => sum + sizeOf(field), 8);
 }

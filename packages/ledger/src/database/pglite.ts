@@ -112,7 +112,7 @@ async function databaseOn(pglite: PGlite, release: () => Promise<void>): Promise
       const name = `pages_${cursors++}`;
       await declareCursor(only, `${name} no scroll cursor with hold`, query);
       try {
-        yield* fetchPages(only, name);
+        yield* fetchPages(only, name, query);
       } finally {
         // In a transaction that has failed, the rollback closes it.
         await only.exec(`close ${name}`).catch(() => {});

@@ -6,6 +6,7 @@ import watermarkScopes from './005-watermark-scopes.ts';
 import timeZones from './006-time-zones.ts';
 import outageReasons from './007-outage-reasons.ts';
 import queuePrefixes from './008-queue-prefixes.ts';
+import growth from './009-growth.ts';
 
 /** Forward only. A migration's version is its place in this list, from 1; a released one is never edited. */
 export const MIGRATIONS: readonly string[] = [
@@ -17,4 +18,5 @@ export const MIGRATIONS: readonly string[] = [
   timeZones,
   outageReasons,
   queuePrefixes,
+  growth,
 ];

@@ -31,6 +31,14 @@ export function toRegularRows(destination: Destination, payloads: readonly unkno
   return { ...data, destination, identities };
 }
 
+/** Each new version of a row slows the next update of it, until the transaction ends. */
+const MAX_REPEATS = 64;
+
+/** Whether the rows update each other so often that few of them should share a transaction. */
+export function areRepetitive({ identities }: RegularRows): boolean {
+  return identities.length - new Set(identities).size > MAX_REPEATS;
+}
+
 /** Writes them with one statement, or gives nothing if that cannot be: their keys differ, or a row comes twice. */
 export function writeTogether(connection: Connection, parts: readonly RegularRows[]): Promise<void> | undefined {
   const { destination, columns, keys, bytes } = parts[0] as RegularRows;

@@ -15,7 +15,7 @@ import {
 import { toBatch } from './batch.ts';
 import { copyAroundRefusals } from './copy-around.ts';
 import { payloadsAsCopy, payloadsOf } from './copy-data.ts';
-import { type Destination, type RegularRows, toRegularRows, writeTogether } from './regular-rows.ts';
+import { areRepetitive, type Destination, type RegularRows, toRegularRows, writeTogether } from './regular-rows.ts';
 import { restorer } from './unchanged.ts';
 import { writeAll } from './write-all.ts';
 import { writeEach } from './write-each.ts';
@@ -86,8 +86,10 @@ export function tableWriter(
       // Condensed payloads are rebuilt from their fields, which would lose their originals.
       if (records.some((record) => originalsOf(payloadOf(record)))) return false;
       const rows = toRegularRows(trusted.target, rowsOf(records, trusted.target));
-      if (rows) new Condensed(records, rows, () => payloadsOf(rows));
-      return rows !== undefined;
+      // A worker writes a whole block in one transaction, and the aggregator service a few thousand records.
+      if (!rows || areRepetitive(rows)) return false;
+      new Condensed(records, rows, () => payloadsOf(rows));
+      return true;
     },
   };
 }
