@@ -16,8 +16,8 @@ import { startRedisCluster } from '../support/redis-cluster.ts';
 import { startRowmill } from '../support/rowmill.ts';
 import { createDatabase, FAST_POSTGRES, freePort, redisUrl, startPostgres, startRedis } from '../support/servers.ts';
 
-test('a job runs on a Redis Cluster', async () => {
-  const cluster = await startRedisCluster();
+test.each([1, 2])('a job runs on a Redis Cluster of %i', async (size) => {
+  const cluster = await startRedisCluster(size);
   onTestFinished(cluster.remove);
   const doubling = job('double', { blockSize: 2 }).step('twice', (s) => s.map(async ({ payload }) => payload * 2));
   const mill = await startRowmill('postgres', [doubling], { env: { REDIS_URL: cluster.url } });

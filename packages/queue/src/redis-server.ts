@@ -42,7 +42,7 @@ export async function connectRedis(url: string, ledgerPrefix: string): Promise<Q
 
   try {
     await untilReady(node);
-    if (await isInCluster(node)) {
+    if (await hasOtherNodes(node)) {
       node.disconnect();
       redis = clusterOf(node.options);
       await untilReady(redis);
@@ -88,9 +88,10 @@ function untilReady(redis: Redis | Cluster): Promise<unknown> {
   return once(redis, 'ready', { signal: AbortSignal.timeout(CONNECT_TIMEOUT_MS) });
 }
 
-/** Some hosts do not permit INFO. */
-async function isInCluster(node: Redis): Promise<boolean> {
-  return (await node.info('cluster').catch(() => '')).includes('cluster_enabled:1');
+/** Outside a cluster the command is an error. A lone node may not know its own address, and never redirects. */
+async function hasOtherNodes(node: Redis): Promise<boolean> {
+  const info = await node.cluster('INFO').catch(() => '');
+  return Number(/cluster_known_nodes:(\d+)/.exec(info)?.[1]) > 1;
 }
 
 function clusterOf({ host, port, username, password, tls, family }: RedisOptions): Cluster {

@@ -28,7 +28,7 @@ async function command(url, ...words) {
 describe.concurrent('outages', () => {
   test.for([
     ['Redis', startRedis],
-    ['a Redis Cluster', () => startRedisCluster(1)],
+    ['a Redis Cluster', () => startRedisCluster()],
     ['Postgres', () => startPostgres(FAST_POSTGRES)],
   ])('when %s crashes, sends fail quickly, one line is logged, and consumers carry on', async ([, start], context) => {
     const { expect } = context;
