@@ -55,7 +55,6 @@ export async function completeRun(work: Work): Promise<void> {
 
   if (run.readsQuery) await updateWatermark(work, end.ending);
   const exception = await runOnComplete(work, report);
-  // After On Complete: dropping a stage locks readers out of the tables that it refers to, until the commit.
   const kept = end.ending !== 'stopped' && (await attempt(work, () => runSinkHooks(work, 'discard')));
   if (kept) log.warn({ error: summarize(kept.error) }, 'what the run staged stays until it is purged');
 

@@ -63,14 +63,20 @@ export async function selectExpiredRuns(db: Connection, retention: number, limit
   return rows.map((row) => row.id);
 }
 
-/** Drops the tables that the run's sinks have staged. A stopped run keeps them, in case it is resumed. */
+/** Drops what the run's sinks have staged. A stopped run keeps it, in case it is resumed. */
 export async function dropStages(db: Connection, runId: string): Promise<void> {
-  const { rows } = await db.query<{ name: string }>(
-    `select quote_ident(tablename) as name from pg_tables where schemaname = 'rowmill' and starts_with(tablename, $1)`,
+  const { rows } = await db.query<{ kind: string; name: string }>(
+    `select 'table' as kind, quote_ident(tablename) as name from pg_tables
+     where schemaname = 'rowmill' and starts_with(tablename, $1)
+     union all
+     select 'function', quote_ident(proname) from pg_proc
+     where pronamespace = 'rowmill'::regnamespace and starts_with(proname, $1)
+     order by kind desc`,
     [`stage_${runId}_`],
   );
-  // A stage's foreign keys make this wait for readers of the user's tables, with new readers waiting behind it.
-  for (const { name } of rows) await db.exec(`set local lock_timeout = '1s'; drop table if exists rowmill.${name}`);
+  // A stage from Rowmill 0.1 may still have foreign keys. Then this waits for readers of the user's tables, and holds up new ones.
+  for (const { kind, name } of rows)
+    await db.exec(`set local lock_timeout = '1s'; drop ${kind} if exists rowmill.${name}`);
 }
 
 /** Last, once the run's other rows are gone. */

@@ -5,13 +5,13 @@ import {
   classify,
   type GroupSink,
   JobError,
-  RecordError,
   readOptions,
   type SinkContext,
 } from '@rowmill/core';
 import { aText } from '../../arguments.ts';
 import { insertInto } from './insert.ts';
-import { dropStage, ensureStage, stageName } from './stage.ts';
+import { asTablesRefusal, dropStage, ensureStage, stageName } from './stage.ts';
+import { swapRows } from './swap.ts';
 import { describeTable, type Table } from './table.ts';
 import { asJobError, tableWriter } from './table-writer.ts';
 
@@ -44,11 +44,10 @@ export function replaceTable(table: string, options: ReplaceOptions = {}): Group
   const addToTable = insertInto(table).write;
   const addToStage = tableWriter(table, async (context) => {
     const { target, stage } = await openStage(context);
-    const bareName = target.sql.replace(/^("[^"]*"|[^.]*)\.|"/g, '');
     return {
       table: { ...target, sql: `rowmill.${stage}`, takesCopy: true },
       key: [],
-      reword: ({ type, message }) => new RecordError(type, message.replaceAll(stage, bareName)),
+      reword: (error) => asTablesRefusal(error, stage, target),
     };
   });
 
@@ -77,17 +76,10 @@ export function replaceTable(table: string, options: ReplaceOptions = {}): Group
   };
 }
 
-/** DELETE, since TRUNCATE or a rename would block readers, and show an older snapshot an empty table. */
 async function swap(connection: Connection, target: Table, stage: string, allowed: ReplaceOptions): Promise<void> {
   await connection.exec(`lock table ${target.sql} in share row exclusive mode`);
   if (!allowed.allowEmpty) await refuseToShrink(connection, target, stage, allowed);
-  const columns = target.columns.flatMap((column) => (column.generated ? [] : [column.sql])).join(', ');
-  // One statement, so that other tables' foreign keys are checked against the new rows. The count makes the delete go first.
-  await connection.exec(
-    `with old as (delete from ${target.sql} returning 1)
-     insert into ${target.sql} (${columns}) overriding system value
-     select ${columns} from ${stage} where (select count(*) from old) >= 0`,
-  );
+  await swapRows(connection, target, stage);
 }
 
 /** A file that was cut short, or a rejects file without its own columns, looks like a whole input. */
@@ -113,8 +105,7 @@ async function refuseToShrink(
 async function refuseCascades(connection: Connection, target: Table): Promise<void> {
   const { rows } = await connection.query<{ child: string }>(
     `select conrelid::regclass::text as child from pg_constraint
-     where contype = 'f' and confrelid = to_regclass($1) and conrelid <> confrelid and confdeltype in ('c', 'n', 'd')
-       and connamespace <> 'rowmill'::regnamespace`,
+     where contype = 'f' and confrelid = to_regclass($1) and conrelid <> confrelid and confdeltype in ('c', 'n', 'd')`,
     [target.sql],
   );
   if (!rows[0]) return;

@@ -1,5 +1,7 @@
-import type { Connection, SinkContext } from '@rowmill/core';
-import { literal } from './statement.ts';
+import { createHash } from 'node:crypto';
+import { type Connection, RecordError, type SinkContext } from '@rowmill/core';
+import { rehearsingStage, triggerOn } from './rehearsal.ts';
+import { checkParents, ROW_RULES, type RowRules } from './row-rules.ts';
 import type { Table } from './table.ts';
 
 /** The name of a table in the schema `rowmill` that lasts as long as one step of one run. Run ids need no quoting. */
@@ -8,33 +10,37 @@ export function stageName({ run, position }: SinkContext): string {
 }
 
 export async function dropStage(context: SinkContext): Promise<void> {
-  await context.connection.exec(`drop table if exists rowmill.${stageName(context)}`);
+  await context.connection.exec(dropping(`rowmill.${stageName(context)}`));
+}
+
+function dropping(stage: string): string {
+  return `drop table if exists ${stage}, ${stage}_probe, ${stage}_checked; drop function if exists ${stage}()`;
 }
 
 interface Shape {
-  /** A digest of all that decides which rows the table takes. */
-  wanted: string;
-  /** The digest from which the stage was built; null if there is no stage. */
+  /** The table's columns, defaults and constraints, as text that changes when they do. */
+  outline: string;
+  rules: RowRules;
+  /** The digest of those two from which the stage was built; null if there is no stage. */
   built: string | null;
   /** The columns that both have, quoted. */
   shared: string[];
-  foreignKeys: string[];
 }
 
 const SHAPE = `
-  select obj_description(to_regclass($2), 'pg_class') as built,
-    md5(concat(
+  select obj_description(to_regclass($2), 'pg_class') as built, ${ROW_RULES} as rules,
+    concat(
       array(select (attname, atttypid, atttypmod, attnotnull, attgenerated)::text from pg_attribute
         where attrelid = target and attnum > 0 order by attnum),
       array(select oid from pg_attrdef where adrelid = target order by 1),
       array(select oid from pg_constraint where conrelid = target order by 1),
-      array(select indexrelid from pg_index where indrelid = target and indisunique order by 1))) as wanted,
+      array(select indexrelid from pg_index where indrelid = target and indisunique order by 1)) as outline,
     to_json(array(select quote_ident(a.attname) from pg_attribute a join pg_attribute b using (attname)
       where a.attrelid = target and b.attrelid = to_regclass($2) and a.attnum > 0
-        and not a.attisdropped and a.attgenerated = '')) as shared,
-    to_json(array(select format('constraint %I %s', conname, pg_get_constraintdef(oid)) from pg_constraint
-      where conrelid = target and contype = 'f' and confrelid <> target and conparentid = 0)) as "foreignKeys"
+        and not a.attisdropped and a.attgenerated = '')) as shared
   from to_regclass($1) as target`;
+
+const HAS_PARTITION = 'rowmill_has_partition';
 
 /**
  * Makes sure of a stage with the table's columns, defaults and constraints, so that it refuses the rows that the
@@ -43,29 +49,58 @@ const SHAPE = `
 export async function ensureStage(connection: Connection, table: Table, name: string): Promise<void> {
   const stage = `rowmill.${name}`;
   const readShape = async () => (await connection.query<Shape>(SHAPE, [table.sql, stage])).rows[0] as Shape;
-  const isCurrent = ({ built, wanted }: Shape) => built === wanted;
+  const isCurrent = (shape: Shape) => shape.built === digestOf(shape);
   if (isCurrent(await readShape())) return;
   await connection.query('select pg_advisory_xact_lock(hashtext($1))', [stage]);
   const shape = await readShape();
   if (isCurrent(shape)) return;
 
   const shared = shape.shared.join(', ');
-  const script = [
-    `create table ${stage} (like ${table.sql} including all excluding identity excluding statistics excluding comments)`,
-    `comment on table ${stage} is ${literal(shape.wanted)}`,
-    // The table's own sequence, so that rows added to it later do not clash with these.
-    ...table.columns
-      .filter((column) => column.identity)
-      .map((column) => `alter table ${stage} alter ${column.sql} set default ${column.fallback}`),
-    ...shape.foreignKeys.map((foreignKey) => `alter table ${stage} add ${foreignKey}`),
-  ];
+  const script = [...creating(table, stage, shape.rules), `comment on table ${stage} is '${digestOf(shape)}'`];
   if (shape.built !== null) {
     script.unshift(
       `lock table ${stage}`,
       `create table ${stage}_old as select ${shared} from ${stage}`,
-      `drop table ${stage}`,
+      dropping(stage),
     );
     script.push(`insert into ${stage} (${shared}) select ${shared} from ${stage}_old`, `drop table ${stage}_old`);
   }
   await connection.exec(script.join(';\n'));
+}
+
+function digestOf({ outline, rules }: Shape): string {
+  return createHash('sha256')
+    .update(JSON.stringify([outline, rules]))
+    .digest('hex');
+}
+
+function creating(table: Table, stage: string, rules: RowRules): string[] {
+  if (rules.triggers.length > 0) {
+    return [...strictCopy(table, `${stage}_checked`, rules), ...rehearsingStage(table, stage, rules)];
+  }
+  const checks = checkParents(rules, 'new', table.bareName);
+  const body = `#variable_conflict use_variable\nbegin ${checks} return null; end`;
+  // After the insert, when generated columns have their values.
+  return [...strictCopy(table, stage, rules), ...(checks ? triggerOn(stage, 'after', body) : [])];
+}
+
+function strictCopy(table: Table, copy: string, { partitions }: RowRules): string[] {
+  return [
+    `create table ${copy} (like ${table.sql} including all excluding identity excluding statistics excluding comments)`,
+    // The table's own sequence, so that rows added to it later do not clash with these.
+    ...table.columns
+      .filter((column) => column.identity)
+      .map((column) => `alter table ${copy} alter ${column.sql} set default ${column.fallback}`),
+    ...(partitions ? [`alter table ${copy} add constraint ${HAS_PARTITION} check (${partitions})`] : []),
+  ];
+}
+
+/** A stage's refusal of a row, as the table would have put it. */
+export function asTablesRefusal({ type, message }: RecordError, name: string, { bareName }: Table): RecordError {
+  if (message.includes(HAS_PARTITION))
+    return new RecordError(type, `no partition of relation "${bareName}" found for row`);
+  return new RecordError(
+    type,
+    message.replace(new RegExp(`${name}(_checked)?`, 'g'), () => bareName),
+  );
 }

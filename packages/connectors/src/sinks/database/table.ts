@@ -27,6 +27,8 @@ export interface Table {
   name: string;
   /** With its schema, quoted for SQL. */
   sql: string;
+  /** As Postgres's messages give it: without its schema or quotes. */
+  bareName: string;
   columns: Column[];
   /** The column names of each unique index. */
   uniqueKeys: string[][];
@@ -36,7 +38,7 @@ export interface Table {
 
 /** `offset 0` keeps the planner from scanning all types for each column. */
 const DESCRIBE = `
-  select format('%s.%I', c.relnamespace::regnamespace, c.relname) as sql,
+  select format('%s.%I', c.relnamespace::regnamespace, c.relname) as sql, c.relname as "bareName",
     not row_security_active(c.oid) as "takesCopy",
     (select coalesce(json_agg(array(
         select attname from pg_attribute where attrelid = c.oid and attnum = any(i.indkey[0:i.indnkeyatts - 1])
