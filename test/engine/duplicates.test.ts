@@ -180,5 +180,5 @@ test.each([
 
   await mill.resume(idOf(copy), { force: true });
   const goOn = maxFailedRecords === 0 ? mill.resume(first, { maxFailedRecords: -1 }) : mill.retry(first);
-  await expect(goOn).rejects.toThrow(`Run ${idOf(copy)} has since loaded the input of run ${first} again`);
+  await expect(goOn).rejects.toThrow(`Run ${idOf(copy)} has loaded the input of run ${first} too`);
 });

@@ -62,7 +62,7 @@ export async function completeRun(work: Work): Promise<void> {
   await settleClaims(tx, work);
   // The task goes last, so that its lease is renewed while a large run's blocks are deleted.
   const [, , , ended] = await Promise.all([
-    run.input && closeInputHash(tx, run.id),
+    (run.input || run.retryOf) && closeInputHash(tx, run.id),
     end.ending !== 'stopped' && deleteWork(tx, run.id, { keepTask: task.id }),
     underLease(deleteTask(tx, task)),
     endRun(tx, run, { ...end, exception }),

@@ -63,6 +63,7 @@ export async function loadSource(
     await saveInputFacts(session.outside, run.id, {
       firstRecords: firstRecords ?? [],
       allClaimed: rejects?.allClaimed ?? false,
+      forced: run.forced,
     });
     if (!run.forced) await refuseIfCorrectedCopy(session.outside, run.id, traitsOf(job), writer.total);
   }

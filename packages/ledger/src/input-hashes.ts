@@ -49,13 +49,12 @@ export async function saveCheckedParamsHash(db: Connection, runId: string, diges
 export async function saveInputFacts(
   db: Connection,
   runId: string,
-  facts: { firstRecords: string[]; allClaimed: boolean },
+  facts: { firstRecords: string[]; allClaimed: boolean; forced: boolean },
 ) {
-  await db.query('update rowmill.input_hashes set first_records = $2, all_claimed = $3 where run_id = $1', [
-    runId,
-    facts.firstRecords,
-    facts.allClaimed,
-  ]);
+  await db.query(
+    'update rowmill.input_hashes set first_records = $2, all_claimed = $3, forced = $4 where run_id = $1',
+    [runId, facts.firstRecords, facts.allClaimed, facts.forced],
+  );
 }
 
 /**
@@ -91,11 +90,15 @@ export async function selectOriginalOfCopy(db: Connection, runId: string, total:
   return rows[0];
 }
 
-/** A later run that has loaded this run's input again, or a corrected copy, or has filled its emptied table. */
+/**
+ * A later run that has loaded this run's input again, or a corrected copy, or has filled its emptied table. Also an
+ * earlier run of the input, if it proved to write only after this one had been let in.
+ */
 export async function selectLaterRepeat(db: Connection, runId: string): Promise<Repeat | undefined> {
   const { rows } = await db.query<Repeat>(
     `select ${REPEAT_COLUMNS} from ${OTHERS} join rowmill.runs own_run on own_run.id = own.run_id
-     where own.run_id = $1 and h.seq > own.seq and not h.all_claimed and not h.undone
+     where own.run_id = $1 and (h.seq > own.seq or (h.wrote and not own.forced and h.content = own.content))
+       and not h.all_claimed and not h.undone
        and (h.worked or r.loaded) and ${SAME_PARAMS}
        and (own.undone or h.content = own.content or (${SAME_START}
          and (own_run.status = 'stopped' or r.total between own_run.total - own_run.failed and own_run.total)))
@@ -105,11 +108,13 @@ export async function selectLaterRepeat(db: Connection, runId: string): Promise<
   return rows[0];
 }
 
-/** Keeps what the run did with its input, for after the run is purged. */
+/** Keeps what the run did, for after it is purged. Writes for claimed records count for the inputs that they came from. */
 export async function closeInputHash(tx: Connection, runId: string): Promise<void> {
   await tx.query(
-    `update rowmill.input_hashes set worked = worked or ${anyStep('$1', WORKED)}, wrote = ${anyStep('$1', 's.wrote')}
-     where run_id = $1`,
+    `update rowmill.input_hashes
+     set worked = worked or ${anyStep('$1', WORKED)}, wrote = wrote or ${anyStep('$1', 's.wrote')}
+     where run_id = any(array(
+       select $1::text union select id from rowmill.runs where seq in (select origin_seq from rowmill.claims where run_id = $1)))`,
     [runId],
   );
 }

@@ -22,17 +22,14 @@ export interface LateRecords {
 
 /** The risks of writing old records now that later runs of their job have been. */
 export async function risksOfLateRecords(db: Connection, late: LateRecords): Promise<string[]> {
-  const later = await selectLaterRun(db, late.job, late.since);
-  if (!later) return [];
   const risks: string[] = [];
   for (const id of late.runIds) {
     const repeat = await selectLaterRepeat(db, id);
     if (!repeat || mayRepeat(late.traits, { ...repeat, going: false }) === 'yes') continue;
-    risks.push(
-      `Run ${repeat.runId} has since loaded the input of run ${id} again, so these records may be written twice.`,
-    );
+    risks.push(`Run ${repeat.runId} has loaded the input of run ${id} too, so these records may be written twice.`);
   }
-  if (await mayOverwrite(db, late)) {
+  const later = await selectLaterRun(db, late.job, late.since);
+  if (later && (await mayOverwrite(db, late))) {
     risks.push(
       `These records could write stale data, because the later run ${later.id} of "${late.job}" has loaded since.`,
     );

@@ -44,6 +44,8 @@ create table rowmill.input_hashes (
   first_records text[],
   -- It is a rejects file in which every row had a valid id.
   all_claimed boolean not null default false,
+  -- A person had it loaded although it might repeat an earlier run.
+  forced boolean not null default false,
   -- These two are set as the run ends: a record got through a step, and a step's verbs wrote.
   worked boolean not null default false,
   wrote boolean not null default false,
