@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { chromium } from 'playwright-core';
-import { job } from 'rowmill';
+import { job, replaceTable } from 'rowmill';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import sales from '../../examples/sales/job.ts';
 import { findChromium } from '../../scripts/programs.js';
@@ -16,11 +16,18 @@ const MARKUP = '<img src=x onerror=document.title=1><b>Angola</b>';
 const gate = createGate();
 const gated = job('gated', { blockSize: 1, maxConcurrency: 1 }).step('wait', (s) => s.tap(() => gate.pass()));
 
+const fixed = { onComplete: false };
+const reload = job('reload', { duplicates: 'refuse' })
+  .step('reload', (s) => s.aggregate(replaceTable('stock')))
+  .onComplete(({ successfulRecords }) => {
+    if (successfulRecords === 1 && !fixed.onComplete) throw new Error('Nobody was told.');
+  });
+
 const args = ['--disable-background-networking', '--disable-component-update'];
 const browser = await chromium.launch({ executablePath: findChromium(), args });
 const smtp = await startSmtp();
 const env = { ...(await envFor('redis')), SMTP_URL: smtp.url, MAIL_FROM: 'rowmill@example.com' };
-const api = await serve('redis', [sales, gated], { env: { ...env, ROWMILL_TOKEN: TOKEN } });
+const api = await serve('redis', [sales, gated, reload], { env: { ...env, ROWMILL_TOKEN: TOKEN } });
 afterAll(async () => {
   gate.open();
   await Promise.all([browser.close(), api.stop()]);
@@ -80,9 +87,42 @@ test('an operator uploads the sales file, looks at its failures, downloads and r
   await figure(page, 'Failed').toBe('2');
   expect(await api.sql('select count(*) from sales')).toEqual([{ count: '7' }]);
 
+  await page.getByText('Retry of').getByRole('link').click();
+  await page.getByText('Failures taken up by').getByRole('link').waitFor();
+  await figure(page, 'Still open').toBe('2');
+
   await page.getByRole('link', { name: 'Queues' }).click();
   await page.getByText('failed-records').first().waitFor();
   expect(await page.title()).toContain('Rowmill queues');
+});
+
+test('each consent names its risk, and a failed On Complete is shown and run again', async () => {
+  await api.exec('create table stock (n int)');
+  const first = (await api.submit('reload', numbers(60), '?wait=true')).body.batchJobInstanceId;
+  const page = await open('/');
+  async function accept(risk, action) {
+    await textOf(page.getByRole('dialog').locator('.risks')).toContain(risk);
+    await page.getByLabel('Go ahead anyway').check();
+    await press(page.getByRole('dialog'), action);
+  }
+
+  await press(page, 'New run');
+  await page.getByRole('dialog').getByLabel('Job').first().selectOption('reload');
+  await page
+    .getByLabel('Input file')
+    .setInputFiles({ name: 'again.csv', mimeType: 'text/csv', buffer: Buffer.from(numbers(60)) });
+  await press(page, 'Start');
+  await accept(`Run ${first} has processed this same input`, 'Start');
+  await status(page).toBe('Completed');
+
+  await page.goto(`${api.url}/runs/${(await api.submit('reload', numbers(1))).body.id}`);
+  await status(page).toBe('Paused');
+  await press(page, 'Resume');
+  await accept('keeps its 60 rows, because the run has only 1', 'Resume');
+  await status(page).toBe('On Complete failed');
+  fixed.onComplete = true;
+  await press(page, 'Run On Complete again');
+  await status(page).toBe('Completed');
 });
 
 test('on a phone, a run is found by the filters, paused, resumed and cancelled', async () => {

@@ -54,7 +54,7 @@ describe.each(['embedded', 'postgres'])('on %s', (backend) => {
   });
 });
 
-test('a retry leaves the watermark and its failed keys alone', async () => {
+test('a row that a retry has put right is not read again', async () => {
   const mill = await startSync('postgres');
   await mill.add([1, STAMP], [2, STAMP]);
   mill.failing.add(1);
@@ -62,7 +62,7 @@ test('a retry leaves the watermark and its failed keys alone', async () => {
   mill.failing.clear();
   const retry = await retryRun(mill.engine, batchJobInstanceId);
   expect((await mill.wait(retry.id)).successfulRecords).toBe(1);
-  expect(await mill.read()).toEqual([1]);
+  expect(await mill.read()).toEqual([]);
 });
 
 test('a row stamped in the future, or not at all, arrives once and hides no other', async () => {

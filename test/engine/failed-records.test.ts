@@ -277,3 +277,18 @@ test('the rejects file of records that were not text needs consent', async () =>
     reason: expect.stringContaining('were not all text in their first input'),
   });
 });
+
+test.each([
+  ['always', () => true, 'skipped', [1]],
+  ['unless the run is partial', ({ partial }) => !partial, 'completed', [1, 2]],
+])('a rejects file loses no rows to an onStart that empties the table %s', async (_, empties, status, rows) => {
+  const reloading = job('j', { maxFailedRecords: -1 })
+    .onStart(async ({ db, run }) => void (empties(run) && (await db.query('truncate t'))))
+    .step('save', (s) => s.aggregate(insertInto('t')));
+  const mill = await startRowmill('embedded', [reloading]);
+  await mill.exec('create table t (n int check (n > 0)); insert into t values (9)');
+  const rejects = await mill.rejects(idOf(await mill.run('j', 'n\n1\n-2\n')));
+
+  expect(await mill.run('j', rejects.replace('-2,', '2,'))).toMatchObject({ status });
+  expect(await column(mill, 'select n from t order by n')).toEqual(rows);
+});

@@ -17,7 +17,14 @@ test('a job gets every default', () => {
     uses: {},
     triggers: [],
     steps: [
-      { name: 'process', acceptPolicy: 'NO_FAILURES', retry: { attempts: 1, delay: 1000 }, concurrency: 1, verbs: [] },
+      {
+        name: 'process',
+        acceptPolicy: 'NO_FAILURES',
+        retry: { attempts: 1, delay: 1000 },
+        concurrency: 1,
+        pure: false,
+        verbs: [],
+      },
     ],
   });
 });

@@ -1,12 +1,9 @@
 import {
   type Connection,
   ConsentNeeded,
-  findUnstorable,
   type Job,
   type Layout,
   mayPass,
-  pack,
-  quote,
   runInScope,
   shapeOf,
   stackOf,
@@ -38,10 +35,10 @@ import {
   publishLoad,
   saveCheckedParams,
   saveCheckedParamsHash,
-  saveFirstVars,
 } from '@rowmill/ledger';
 import { BlockWriter, clearLoad } from './block-writer.ts';
 import type { Taken } from './claims.ts';
+import { runOnStart } from './on-start.ts';
 import { loadFailures } from './retry.ts';
 import { loadSource } from './source.ts';
 
@@ -77,32 +74,6 @@ async function storeParams({ job, run, task, session, facts }: Work): Promise<vo
       saveCheckedParamsHash(tx, run.id, digestParams(unpack(packed))),
     ]);
   });
-}
-
-/** It commits on its own, so a load that starts again does not repeat it. */
-async function runOnStart(work: Work): Promise<void> {
-  const { job, run, task, session, facts } = work;
-  if (!job.onStart) return;
-  let vars: Uint8Array | undefined;
-  const blame = await runInScope((await openStepHost(work)).open('start'), undefined, async (context) => {
-    const returned = (await job.onStart?.(context)) ?? {};
-    if (typeof returned !== 'object' || Array.isArray(returned)) {
-      throw new UserError(
-        'invalid',
-        `onStart must return an object of variables, or nothing, but gave ${quote(returned)}.`,
-      );
-    }
-    const unstorable = findUnstorable(returned, "onStart's result");
-    if (unstorable) throw unstorable;
-    vars = pack(returned);
-  });
-  if (blame || !vars) throw blame?.error;
-
-  const tx = await session.transaction();
-  await underLease(pinLease(tx, task));
-  await saveFirstVars(tx, run.id, vars);
-  await session.commit();
-  facts.vars = vars;
 }
 
 async function load(work: Work): Promise<void> {

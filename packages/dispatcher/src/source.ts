@@ -70,6 +70,25 @@ export async function loadSource(
   return { layout, taken: (await rejects?.conclude()) ?? carried.conclude() };
 }
 
+/** Reads the start of the run's input. Input that cannot be read is left for the load to refuse. */
+export async function isRejectsFile(work: Work, context: Context): Promise<boolean> {
+  if (work.run.input?.kind !== 'file') return false;
+  try {
+    const { layout, slices } = await open(
+      work,
+      context,
+      SLICE_LIMITS,
+      new InputReader(work.session.outside, work.run.id),
+    );
+    // A source lets go of its files only once it has begun.
+    for await (const _ of slices) break;
+    return holdsRejects(layout);
+  } catch (error) {
+    if (error instanceof UserError) return false;
+    throw error;
+  }
+}
+
 async function open(work: Work, context: Context, limits: SliceLimits, reader: InputReader): Promise<Loading> {
   const { job, run, task, session } = work;
   // Records that were submitted stand in for any source.

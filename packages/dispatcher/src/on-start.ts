@@ -1,0 +1,70 @@
+import {
+  ConsentNeeded,
+  type Context,
+  type Db,
+  findUnstorable,
+  pack,
+  quote,
+  runInScope,
+  sqlTokens,
+  UserError,
+} from '@rowmill/core';
+import { openStepHost, underLease, type Work } from '@rowmill/engine';
+import { pinLease, saveFirstVars } from '@rowmill/ledger';
+import { isRejectsFile } from './source.ts';
+
+/** It commits on its own, so a load that starts again does not repeat it. */
+export async function runOnStart(work: Work): Promise<void> {
+  const { job, run, task, session, facts } = work;
+  if (!job.onStart) return;
+  let started = await callOnStart(work);
+  // A job that empties its table for each file would be left with the corrected rows alone.
+  if (started.deletes && (await isRejectsFile(work, started.context))) {
+    await session.restart();
+    started = await callOnStart({ ...work, run: { ...run, partial: true } });
+    if (started.deletes && !run.forced) {
+      throw new ConsentNeeded([
+        "This is a rejects file, and the job's onStart deletes rows, so those of the first run could be lost.",
+        'Have onStart delete nothing when run.partial is true, or use replaceTable.',
+      ]);
+    }
+  }
+
+  const tx = await session.transaction();
+  await underLease(pinLease(tx, task));
+  await saveFirstVars(tx, run.id, started.vars);
+  await session.commit();
+  facts.vars = started.vars;
+}
+
+async function callOnStart(work: Work): Promise<{ vars: Uint8Array; deletes: boolean; context: Context }> {
+  const scope = (await openStepHost(work)).open('start');
+  const { context } = scope;
+  let deletes = false;
+  const query: Db['query'] = (text, values) => {
+    deletes ||= typeof text === 'string' && deletesRows(text);
+    return context.db.query(text, values);
+  };
+  let vars: Uint8Array | undefined;
+  const blame = await runInScope(scope, undefined, async () => {
+    vars = packVars((await work.job.onStart?.({ ...context, db: { ...context.db, query } })) ?? {});
+  });
+  if (blame || !vars) throw blame?.error;
+  return { vars, deletes, context };
+}
+
+function deletesRows(statement: string): boolean {
+  return /^(truncate|drop table)\b|\bdelete from\b/.test(sqlTokens(statement).join(' '));
+}
+
+function packVars(returned: unknown): Uint8Array {
+  if (typeof returned !== 'object' || Array.isArray(returned)) {
+    throw new UserError(
+      'invalid',
+      `onStart must return an object of variables, or nothing, but gave ${quote(returned)}.`,
+    );
+  }
+  const unstorable = findUnstorable(returned, "onStart's result");
+  if (unstorable) throw unstorable;
+  return pack(returned);
+}
