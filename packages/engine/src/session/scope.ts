@@ -2,14 +2,17 @@ import {
   type Connection,
   classify,
   forward,
+  JobError,
   type QueryResult,
   type Scope,
   type SinkContext,
   type Transaction,
 } from '@rowmill/core';
 import type { Evidence } from './evidence.ts';
+import { COPY, QUERY, ROWS, type Sent, type Use } from './sent.ts';
 import type { Session } from './session.ts';
 import type { Statement } from './statement.ts';
+import { Trial } from './trial.ts';
 
 const ABORTED_TRANSACTION = '25P02';
 
@@ -27,6 +30,7 @@ export class SessionScope implements Scope {
   #transaction: Transaction | undefined;
   #lastStatement: Promise<unknown> | undefined;
   #failure: { error: unknown } | undefined;
+  #trial: Trial | undefined;
   #aborter: AbortController | undefined;
 
   constructor(
@@ -58,7 +62,16 @@ export class SessionScope implements Scope {
   }
 
   get connection(): Connection {
-    return forward((use) => this.#run(use));
+    return {
+      ...forward((use) => this.#run(use)),
+      query: (text, values) =>
+        this.#follow((tx) => tx.query(text, values), text, undefined, text.includes('set_config')),
+      exec: (script) => this.#follow((tx) => tx.exec(script), script),
+      queryExact: (text, values = []) =>
+        this.#follow((tx) => tx.queryExact(text, values), text, { form: ROWS, text, input: values, inserts: true }),
+      copy: (text, data, options) =>
+        this.#follow((tx) => tx.copy(text, data, options), text, { form: COPY, text, input: data, inserts: true }),
+    };
   }
 
   /** As `connection`, for the engine's own statements. */
@@ -69,10 +82,12 @@ export class SessionScope implements Scope {
   /** Runs a handler's own statement. */
   query<Row>(statement: Statement, text: string, values?: readonly unknown[]): Promise<QueryResult<Row>> {
     this.evidence?.note(statement);
-    return this.#run((tx) => {
+    const use = (tx: Connection) => {
       this.#session.note(statement);
       return tx.queryExact<Row>(text, values);
-    });
+    };
+    const sent = { form: QUERY, text, input: values ?? [], inserts: statement.inserts };
+    return this.#follow(use, text, sent, statement.leaves === 'state');
   }
 
   /** Has `keep` wait for work that the handler may forget to await. */
@@ -102,7 +117,10 @@ export class SessionScope implements Scope {
       await this.#run((tx) => tx.exec('release savepoint attempt'));
       return result;
     } catch (error) {
-      await this.#run((tx) => tx.exec('rollback to savepoint attempt; release savepoint attempt'));
+      await this.#run(async (tx) => {
+        await this.#trial?.hold(tx, 'attempt', error);
+        await tx.exec('rollback to savepoint attempt; release savepoint attempt');
+      });
       this.#failure = undefined;
       throw error;
     }
@@ -117,12 +135,21 @@ export class SessionScope implements Scope {
   undo(error: unknown): Promise<{ error: unknown }> | { error: unknown } {
     this.#close();
     this.#aborter?.abort(error);
-    return this.#entering ? this.#undoEntered(this.#entering, error) : { error: this.#blame(error) };
+    return this.#entering ? this.#undoEntered(this.#entering, error) : { error: blame(error, this.#failure?.error) };
   }
 
   #close(): void {
     this.closed = true;
     if (this.#aborter) this.#session.unwatch(this);
+  }
+
+  #follow<T>(use: Use<T>, text: string, sent?: Sent, setsUp?: boolean): Promise<T> {
+    this.#trial ??= new Trial(this.#session.precedents, {
+      place: () => `${this.#session.place} ${this.label}`,
+      kind: () => (this.records?.length === 1 ? 'record' : this.records && !this.evidence ? 'group' : 'other'),
+    });
+    const trial = this.#trial;
+    return this.#run((tx) => trial.follow(tx, use, text, sent, setsUp));
   }
 
   /** Statements go one at a time, so that one which is still waiting when the scope closes is never sent. */
@@ -158,21 +185,34 @@ export class SessionScope implements Scope {
 
   async #undoEntered(entering: Promise<Transaction>, error: unknown): Promise<{ error: unknown }> {
     this.#entering = undefined;
-    const blamed = this.#blame(error);
-    const neverGotIn = !this.#transaction && codeOf(error) === 'TIMEOUT';
-    await (await entering).interrupt();
+    const failure = this.#failure;
+    const timedOut = codeOf(error) === 'TIMEOUT';
+    const neverGotIn = !this.#transaction && timedOut;
+    const tx = await entering;
+    await tx.interrupt();
     await this.#lastStatement?.catch(() => {});
-    await this.#session.leave(false);
+    let lock: Error | undefined;
+    try {
+      this.#session.signal.throwIfAborted();
+      if (failure) await this.#trial?.hold(tx, 'scope', failure.error);
+      else if (timedOut) lock = await this.#trial?.findLock(tx, 'scope');
+    } finally {
+      await this.#session.leave(false);
+    }
+    const blamed = lock ?? blame(error, failure?.error);
     // The time went on waiting for others to be done with `db`, which is not this record's fault.
     return { error: neverGotIn ? Object.assign(new Error('Timed out waiting for db.'), CONTENTION) : blamed };
   }
+}
 
-  /** A handler that turns a lost connection or a lock timeout into an error of its own has not made it the record's. */
-  #blame(error: unknown): unknown {
-    const first = this.#failure?.error;
-    if (first === undefined) return error;
-    return classify(first) !== 'record' || codeOf(error) === ABORTED_TRANSACTION ? first : error;
-  }
+/**
+ * Chooses between what a scope threw and the error of its `first` failed statement. A handler that turns a lost
+ * connection or a lock timeout into an error of its own has not made it the record's.
+ */
+function blame(error: unknown, first: unknown): unknown {
+  if (first === undefined) return error;
+  const wrappedTooSoon = error instanceof JobError && error.cause === first;
+  return classify(first) !== 'record' || wrappedTooSoon || codeOf(error) === ABORTED_TRANSACTION ? first : error;
 }
 
 const CONTENTION = { severity: 'ERROR', code: '55P03' };

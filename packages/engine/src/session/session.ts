@@ -3,6 +3,7 @@ import { type Database, inTransaction, type StepWrites, setTimeZone } from '@row
 import { Gate } from '../gate.ts';
 import { Evidence } from './evidence.ts';
 import { LeftoverTracker, shielded } from './leftovers.ts';
+import { Precedents } from './precedents.ts';
 import type { Statement } from './statement.ts';
 
 /** How long a scope may wait for a lock once the transaction holds locks of its own. */
@@ -13,6 +14,8 @@ const NO_TIMEOUTS = ['set local lock_timeout = 0', 'set local statement_timeout 
 export interface SessionOptions {
   /** Names the transaction, so that it can be ended if this process freezes. */
   lease: string;
+  /** The run and the step. */
+  place: string;
   /** Check deferred constraints as each scope ends, where a failed commit could not be traced by halving. */
   checkDeferred: boolean;
   /** Give up on a lock quickly after the first scope, instead of deadlocking with other blocks. */
@@ -53,6 +56,14 @@ export class Session {
   /** Aborted when the session can no longer commit. */
   get signal(): AbortSignal {
     return this.#aborter.signal;
+  }
+
+  get place(): string {
+    return this.#options.place;
+  }
+
+  get precedents(): Precedents {
+    return Precedents.of(this.#database);
   }
 
   get begun(): boolean {

@@ -10,6 +10,7 @@ export interface Statement {
   /** What may stay in the session afterwards, likewise. `prepared` includes `state`. */
   leaves: 'nothing' | 'state' | 'prepared';
   setsConstraints: boolean;
+  inserts: boolean;
   /** The names that stand before a parenthesis. Some are functions. */
   calls: string[];
 }
@@ -52,7 +53,13 @@ function parse(text: string): Statement {
   const calls = [...new Set(names.map((name) => name.replace(/^"/, '')))];
   const isStateless = STATELESS.test(outline) && !LEAVES_STATE.test(`${outline} ${calls}`);
   const leaves = isStateless ? 'nothing' : LEAVES_PREPARED.test(outline) ? 'prepared' : 'state';
-  return { effect: effectOf(outline), leaves, setsConstraints: outline.startsWith('set constraints'), calls };
+  return {
+    effect: effectOf(outline),
+    leaves,
+    setsConstraints: outline.startsWith('set constraints'),
+    inserts: tokens[0] === 'insert',
+    calls,
+  };
 }
 
 function effectOf(outline: string): Effect {

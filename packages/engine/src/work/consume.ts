@@ -1,6 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { classify, type Interruption, type Job, mayPass, shapeOf, stackOf, stepsOf, summarize } from '@rowmill/core';
+import {
+  classify,
+  type Interruption,
+  type Job,
+  mayPass,
+  QUERY_CANCELED,
+  shapeOf,
+  sqlStateOf,
+  stackOf,
+  stepsOf,
+  summarize,
+} from '@rowmill/core';
 import {
   claimTask,
   endLostTransaction,
@@ -78,7 +89,7 @@ function fitsPlan(job: Job, run: Run, { kind }: Task): boolean {
 async function workOn(host: Host, { job, perform }: Consumption, claimed: { run: Run; task: Task }) {
   const { engine } = host;
   const { run, task } = claimed;
-  const session = createSession(engine, task);
+  const session = createSession(engine, run, task);
   const letGo = host.leases.hold(task, session);
   let work: Work | undefined;
   try {
@@ -128,7 +139,8 @@ async function giveBack(host: Host, troubled: Troubled, interruption: Interrupti
 function interruptionOf(error: unknown): Interruption {
   if (error instanceof Interrupted) return error.interruption;
   const trouble = classify(error);
-  return { trouble: trouble === 'record' ? 'job' : trouble, error };
+  if (trouble !== 'record') return { trouble, error };
+  return { trouble: sqlStateOf(error) === QUERY_CANCELED ? 'outage' : 'job', error };
 }
 
 /** A handler cannot be stopped, only left behind. */

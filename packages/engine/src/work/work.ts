@@ -23,9 +23,10 @@ export interface Work {
   delays: Set<number>;
 }
 
-export function createSession({ database }: Engine, { kind, lease }: Task): Session {
+export function createSession({ database }: Engine, run: Run, { kind, lease, step }: Task): Session {
   return new Session(database, {
     lease,
+    place: `${run.id} ${step}`,
     checkDeferred: kind !== 'block',
     yieldLocks: isInStep(kind) && !database.embedded,
   });

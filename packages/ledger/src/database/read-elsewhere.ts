@@ -3,7 +3,7 @@ import { connectFirst } from './connect.ts';
 import { cursorSettings, readCursor } from './cursor.ts';
 import { createSession, SESSION_SETTINGS } from './session.ts';
 
-const LOCAL_SETTINGS = SESSION_SETTINGS.replaceAll('set ', 'set local ');
+const LOCAL_SETTINGS = SESSION_SETTINGS.replaceAll('set ', 'set local ').replace("'0', false)", "'0', true)");
 
 /**
  * As a database's `cursor`, on a connection of its own to `url`. All of it is one transaction, whose settings end with it

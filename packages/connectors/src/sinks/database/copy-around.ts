@@ -1,8 +1,9 @@
-import { classify, RecordError, type SinkContext } from '@rowmill/core';
+import { RecordError, type SinkContext } from '@rowmill/core';
 import { LF } from '../../formats/input/cut.ts';
 import type { CopyData } from './copy-data.ts';
 import type { Table } from './table.ts';
 import { writeData } from './write-all.ts';
+import { isRefusal } from './write-each.ts';
 
 /** Each refusal costs another COPY. With more than this many in a group, going row by row is quicker. */
 const MAX_REFUSALS = 10;
@@ -25,7 +26,7 @@ export async function copyAroundRefusals(
       await context.attempt(() => writeData(context.connection, table, { ...data, bytes }));
       break;
     } catch (error) {
-      if (classify(error) !== 'record') throw error;
+      if (!isRefusal(error)) throw error;
       const { code, message, where = '' } = error as Error & { code: string; where?: string };
       const line = Number(/^COPY .*?, line (\d+)/m.exec(where)?.[1]);
       const position = positions[line - 1];

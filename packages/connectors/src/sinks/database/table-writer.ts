@@ -18,7 +18,7 @@ import { payloadsAsCopy, payloadsOf } from './copy-data.ts';
 import { areRepetitive, type Destination, type RegularRows, toRegularRows, writeTogether } from './regular-rows.ts';
 import { restorer } from './unchanged.ts';
 import { writeAll } from './write-all.ts';
-import { writeEach } from './write-each.ts';
+import { isRefusal, writeEach } from './write-each.ts';
 
 export interface Target extends Destination {
   /** Puts a refusal in the user's terms. */
@@ -136,7 +136,7 @@ async function writeWhatFits(context: SinkContext, { table, key }: Target, paylo
       await context.attempt(() => writeAll(context.connection, batch, key));
       return batch.refused;
     } catch (error) {
-      if (classify(error) !== 'record') throw error;
+      if (!isRefusal(error)) throw error;
     }
   }
   return new Map([...batch.refused, ...(await writeEach(context.connection, batch, key))]);

@@ -1,4 +1,4 @@
-import { type Connection, RecordError } from '@rowmill/core';
+import { type Connection, classify, RecordError, sqlStateOf } from '@rowmill/core';
 import { type Batch, findRepeats } from './batch.ts';
 import { insertStatement, rowsAsJson } from './statement.ts';
 import type { Column } from './table.ts';
@@ -6,8 +6,16 @@ import { runOverRows } from './write-all.ts';
 
 /** Errors that are one row's own. Any other ends the block, and the engine classifies it. */
 const REFUSAL = 'data_exception or integrity_constraint_violation or raise_exception or program_limit_exceeded';
+const REFUSAL_CODES = /^(2[23]|P0001|54)/;
+/** A data exception by its code, but no row's fault. */
+const SEQUENCE_FULL = 'when sequence_generator_limit_exceeded then raise;';
 /** After this many passes have met a surprise, every row gets a savepoint. */
 const MAX_PASSES = 4;
+
+/** Whether the error is the fault of the row at which it arose. A timeout, for one, strikes wherever the time runs out. */
+export function isRefusal(error: unknown): boolean {
+  return REFUSAL_CODES.test(sqlStateOf(error) ?? '') && classify(error) === 'record';
+}
 
 /**
  * Writes the rows in order, each as if on its own, and gives Postgres's error for those that it refuses, by their
@@ -45,7 +53,7 @@ export async function writeEach(
              elsif start = 1 then
                begin
                  ${insert};
-               exception when ${REFUSAL} then
+               exception ${SEQUENCE_FULL} when ${REFUSAL} then
                  refusals := refusals || (i - 1)::text || sqlstate || sqlerrm;
                end;
              end if;
@@ -54,6 +62,7 @@ export async function writeEach(
            raise sqlstate 'RM001';
          exception
            when sqlstate 'RM001' then start := 1; passes := passes + 1;
+           ${SEQUENCE_FULL}
            when ${REFUSAL} then suspects[reached] := true; start := reached + 1;
          end;
        end loop;
