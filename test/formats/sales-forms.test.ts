@@ -14,7 +14,7 @@ const columns = {
   'Total Profit': decimal(),
 };
 const store = (name, source) =>
-  job(name, { schedulingStrategy: 'ROUND_ROBIN' })
+  job(name, { schedulingStrategy: 'ROUND_ROBIN', duplicates: 'run' })
     .from(source)
     .step('store', (s) =>
       s.map(({ payload }, { run }) => ({ ...payload, run: run.id })).aggregate(insertInto('sales')),

@@ -1,7 +1,7 @@
 import { failureId, parseFailureId } from '@rowmill/core';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
-import { csv, decimal, holdsRejects, optional, text, xlsx } from '../../src/formats/index.ts';
+import { csv, date, decimal, holdsRejects, optional, text, xlsx } from '../../src/formats/index.ts';
 import { decodeAll, load, RUN_ID, read, rejects, values } from './read.ts';
 import { workbook } from './workbook.ts';
 
@@ -124,4 +124,10 @@ test('a rejects file that 0.1 has loaded is read as it was', async () => {
   expect(holdsRejects(layout)).toBe(true);
   const [{ payload, fault }] = await decodeAll({ layout, slices: [{ bytes, count: 1, line: 2 }] });
   expect([payload, fault]).toEqual([{ a: '=1', b: '' }, undefined]);
+});
+
+test('a row is read again with the date order that came with its first input', async () => {
+  const source = csv({ columns: { day: date() } });
+  const records = await read(source, 'day\n3/4/2030', { reading: { dateOrder: 'DMY' } });
+  expect(await values(source, await rejects(records))).toEqual([{ day: '2030-04-03' }]);
 });

@@ -56,6 +56,8 @@ describe('the header', () => {
   test.each([
     'name,city\nAnn,Oslo,red,x\nBo,Rome,blue,y',
     'name,city\nAnn,Oslo,none,x\nBo,Rome,1,y\nCy,Bern,2,z',
+    'shop,36,38\nA,1,2\n\nregion,a,b,c\nN,1,2,3',
+    'name,city\nAnn, Oslo\n\nregion,a,b\nN,1,2',
     'name\nAnn,Oslo,red\nBo,Rome,blue',
     'name,city\nAnn,Oslo\nBo,Rome\n\nregion,count,share\nN,1,0.5\nS,1,0.5',
   ])('is asked for where a record could be taken for it: %j', async (content) => {

@@ -38,7 +38,7 @@ export function rejectsDialect(head: Head): Dialect | undefined {
   const beside = /([^\w"\r\n])"?_rowmill_|_rowmill_\w+"?([^\w"\r\n])?/i.exec(head.text);
   if (!beside) return undefined;
   return [...DELIMITERS, beside[1] ?? beside[2] ?? ',']
-    .map((delimiter): Dialect => ({ rules: 2, delimiter }))
+    .map((delimiter): Dialect => ({ rules: 2, delimiter, quote: '"', escape: '"' }))
     .find((dialect) => findRejectColumns(sampleRows(head, dialect, {}, 1)[0]?.cells ?? []));
 }
 
@@ -142,14 +142,15 @@ function findOtherSeparator(head: Head, chosen: Trial, options: Options): Trial 
   // Spreadsheets write an empty column as two of their separators.
   const unusual = [...runs].filter((run) => !/^(?:,+|;+|\t+|\|)$/.test(run));
 
-  function explains({ dialect: { delimiter: run }, top, fitting, matches, doubtful, odd }: Trial): boolean {
+  function explains({ dialect: { delimiter: run }, top, fitting, matches, doubtful, below }: Trial): boolean {
     const holdsChosen = chosen.width > 1 && run.includes(delimiter);
     // One colon or @ in each row is usual in a single column, and one name may start with #.
     const isWeak = holdsChosen ? run.length === 2 && run !== '||' : /^[*#@!:=&+<>]$/.test(run);
     if (extent(top.cells) < (isWeak ? 3 : 2) || matches < chosen.matches) return false;
     if (isWeak && (fitting < 2 || doubtful || options.header !== undefined)) return false;
-    if (holdsChosen) return !top.cells.some((cell) => cell.includes(delimiter));
-    return (chosen.width < 2 || top.line < chosen.top.line) && (fitting > 1 || odd);
+    const isInHeader = top.line < chosen.top.line || chosen.top.text.includes(run);
+    if (holdsChosen) return isInHeader && !top.cells.some((cell) => cell.includes(delimiter));
+    return (chosen.width < 2 || top.line < chosen.top.line) && below.some(({ text }) => text.includes(run));
   }
   return unusual
     .slice(0, 8)

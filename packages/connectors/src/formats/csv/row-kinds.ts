@@ -102,5 +102,11 @@ function firstFieldTest(dialect: Dialect, names: Cells, first = 'sep'): RowTest 
   for (const name of names) known[hashOf(name)] = 1;
   // An empty first field is common, and starts the header only if the first name is empty too.
   known[0] = hashOf(first) === 0 ? 1 : 0;
-  return (bytes, start, end) => known[hash(bytes, start, end)] === 1;
+  const initials = new Set(
+    names.map((name) => Buffer.from(name).find((byte) => FOLDED[byte] !== 0)).map((byte) => FOLDED[byte ?? 0]),
+  );
+  const isRuledOut = FOLDED.map((byte) =>
+    byte !== 0 && byte !== FOLDED[delimiter ?? 0] && !initials.has(byte) ? 1 : 0,
+  );
+  return (bytes, start, end) => !isRuledOut[bytes[start] as number] && known[hash(bytes, start, end)] === 1;
 }

@@ -95,12 +95,9 @@ export class CsvScanner implements Scanner {
 
   /** The first line end from this one on that is not escaped. */
   private rowEnd(lineEnd: number): number {
-    const { bytes, escaper } = this;
-    for (let end = lineEnd; ; end = this.lineEnd(this.pastLineEnd(end))) {
-      let first = end;
-      while (escaper >= 0 && bytes[first - 1] === escaper) first--;
-      if ((end - first) % 2 === 0 || end >= bytes.length) return end;
-    }
+    let end = lineEnd;
+    while (end < this.bytes.length && this.isEscaped(end)) end = this.lineEnd(this.pastLineEnd(end));
+    return end;
   }
 
   private pastLineEnd(end: number): number {
@@ -150,16 +147,20 @@ export class CsvScanner implements Scanner {
 
   /** The length, if there is none. */
   private closingQuote(open: number): number {
-    const { bytes, quote, escaper } = this;
-    const { length } = bytes;
-    const highest = Math.max(quote, escaper);
-    for (let at = open + 1; at < length; at++) {
-      const byte = bytes[at] as number;
-      if (byte > highest || (byte !== quote && byte !== escaper)) continue;
-      if (byte === quote && bytes[at + 1] !== quote) return at;
-      at++;
+    const { bytes, text, quoteText } = this;
+    for (let from = open + 1; ; ) {
+      const at = nextIndex(text, quoteText, from);
+      if (at === text.length) return at;
+      if (this.isEscaped(at)) from = at + 1;
+      else if (bytes[at + 1] === this.quote) from = at + 2;
+      else return at;
     }
-    return length;
+  }
+
+  private isEscaped(at: number): boolean {
+    let first = at;
+    while (this.escaper >= 0 && this.bytes[first - 1] === this.escaper) first--;
+    return (at - first) % 2 === 1;
   }
 
   private pastSpaces(from: number): number {

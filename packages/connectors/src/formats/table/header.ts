@@ -69,7 +69,8 @@ function candidateAt(rows: readonly SampleRow[], at: number): Candidate {
     const values = filled(records.map((cells) => cells[column] ?? '')).filter((cell) => cell !== row.cells[column]);
     return values.filter(isFigure).length * 2 > values.length;
   };
-  const isDoubleSpaced = at > 1 && rows.slice(1, at + 2).every(({ afterBlank }) => afterBlank);
+  const isLoneTitle = at === 1 && filled(rows[0]?.cells ?? []).length === 1;
+  const isDoubleSpaced = !isLoneTitle && rows.slice(1, Math.max(at + 2, 3)).every(({ afterBlank }) => afterBlank);
   return {
     ...row,
     above: rows.slice(0, at),
@@ -109,11 +110,11 @@ function startsTable(candidate: Candidate, fullest: number): boolean {
   const { cells, above, records, misfits, setOff } = candidate;
   const count = filled(cells).length;
   if (count > 1 && fullest <= 1 && setOff && readsAsTitle(above[0]?.cells ?? [])) return true;
-  const narrow = records.length > 0 ? misfits.filter((row) => filled(row).length <= fullest) : misfits;
-  if (narrow.length > records.length) return false;
+  if (misfits.filter((row) => filled(row).length <= fullest).length > records.length) return false;
   if (count === fullest) {
+    const figures = records.filter((row) => row.some(isFigure));
     const noNames = !allNames(above[0]?.cells ?? []);
-    const signs = [setOff, namesFigures(candidate) && (noNames || records.length > 4), noNames];
+    const signs = [setOff, namesFigures(candidate) && (noNames || (above.length === 1 && figures.length > 4)), noNames];
     return signs.filter(Boolean).length > 1 && !above.slice(1).some(isLikeRecords(candidate));
   }
   // The row above may be a header with gaps, or may name groups of columns.
@@ -138,9 +139,13 @@ function followsTitles(candidate: Candidate, fullest: number): boolean {
   // Details such as "Exported,Monday" look like the header of a narrower table.
   const details = above.filter((row) => filled(row.cells).length > 1 && !isProse(row.cells));
   const [first] = details;
-  if (!first || !allNames(first.cells) || first.cells[0]?.trimEnd().endsWith(':')) return true;
-  if (details.length === 1 && namesGroups(candidate, first.cells)) return true;
-  if (details.some((row, at) => details[at - 1]?.row === row.row - 1)) return false;
+  if (!first) return true;
+  const isLabel = !allNames(first.cells) || first.cells[0]?.trimEnd().endsWith(':');
+  if (isLabel && fullest === 2) return true;
+  const hasRowBelow = ({ row }: SampleRow) =>
+    above.some((next) => next.row === row + 1 && filled(next.cells).length > 1);
+  if (details.some(hasRowBelow)) return false;
+  if (isLabel || (details.length === 1 && namesGroups(candidate, first.cells))) return true;
   const count = filled(cells).length;
   return setOff && (count > 2 * fullest || (count > fullest && namesFigures(candidate)));
 }
