@@ -1,65 +1,74 @@
-import { JobError, RecordError, RetryLater } from '@rowmill/core';
+import { Readable } from 'node:stream';
+import { JobError, RecordError } from '@rowmill/core';
 import type { Transport } from './mailer.ts';
+import { type Ask, judgeRefusals } from './refusals.ts';
+import { type SmtpError, toTrouble } from './smtp-errors.ts';
 
-interface SmtpError extends Error {
-  code?: string;
-  command?: string;
-  responseCode?: number;
-  response?: string;
-  recipient?: string;
-  rejectedErrors?: SmtpError[];
-}
-
-const AUTHENTICATION_REQUIRED = 530;
-const LOST_CONNECTION = ['ECONNECTION', 'ESOCKET', 'ETIMEDOUT', 'EDNS', 'EPROXY'];
-const CUT_OFF_HANDSHAKE = /closed unexpectedly|socket disconnected|ECONNRESET/;
-const WRONG_SETTING = ['EAUTH', 'ENOAUTH', 'EOAUTH2', 'ETLS', 'EREQUIRETLS', 'EPROTOCOL', 'ECONFIG'];
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/i;
 
 export async function openSmtp(url: string, defaultSender: string): Promise<Transport> {
   if (!/^smtps?:\/\//i.test(url) || !URL.canParse(url)) {
     throw new JobError('SMTP_URL must look like smtp://user:password@host:587, or start with smtps:// for port 465.');
   }
   const { createTransport } = await import('nodemailer');
+  const { default: MailComposer } = await import('nodemailer/lib/mail-composer');
   // Trying again is left to the engine: the pool would do it with streams that have already been read.
-  const pool = createTransport({ url, pool: true, maxRequeues: 0 });
+  const options = { url, pool: true, maxRequeues: 0, ...(mustEncrypt(new URL(url)) && { requireTLS: true }) } as const;
+  const pool = createTransport(options);
+
+  /** The message is read only once the server has taken the envelope. Breaking off there delivers nothing. */
+  const ask: Ask = async (from, to) => {
+    let isTaken = false;
+    const asking = createTransport(options).use('stream', ({ message }, done) => {
+      message.createReadStream = () =>
+        new Readable({
+          read() {
+            isTaken = true;
+            this.destroy(new Error('There is no message.'));
+          },
+        });
+      done();
+    });
+    const refusal = await asking.sendMail({ envelope: { from, to } }).then(
+      () => undefined,
+      (error: SmtpError) => error,
+    );
+    asking.close();
+    return isTaken ? undefined : refusal;
+  };
+  const judge = judgeRefusals(ask);
+
   // Who has yet to get a mail that others got. Without it, those would get a copy at every try until the outage ends.
   const owed = new Map<string, { from: string | false; to: string[] }>();
   return {
     async deliver(message) {
-      const ownSender = message.from !== defaultSender;
       const key = JSON.stringify([message.messageId, message.to, message.cc, message.bcc, message.envelope]);
-      const sent = await pool.sendMail({ ...message, envelope: owed.get(key) ?? message.envelope }).catch((error) => {
-        throw toTrouble(error, ownSender);
+      const envelope = owed.get(key) ?? message.envelope;
+      const { from } = new MailComposer({ from: message.from, sender: message.sender, envelope })
+        .compile()
+        .getEnvelope();
+      const sender = { address: from || '', own: message.from !== defaultSender };
+
+      const sent = await pool.sendMail({ ...message, envelope }).catch((error: SmtpError) => {
+        if (error.command !== 'RCPT TO' || !error.rejectedErrors?.length) throw toTrouble(error, sender.own);
+        return { accepted: [], rejectedErrors: error.rejectedErrors };
       });
       const refusals: SmtpError[] = sent.rejectedErrors ?? [];
-      if (refusals.some(isTemporary)) owed.set(key, { from: sent.envelope.from, to: sent.rejected });
-      else owed.delete(key);
-      if (refusals[0]) throw toTrouble(refusals.find(isTemporary) ?? refusals[0], ownSender);
+      const someTaken = sent.accepted.length > 0;
+      if (someTaken) judge.noteTaken(sender, sent.accepted);
+      const trouble = refusals.length > 0 ? await judge.blame(sender, refusals, someTaken) : undefined;
+
+      if (!trouble || trouble instanceof RecordError) owed.delete(key);
+      else if (someTaken) owed.set(key, { from, to: refusals.map(({ recipient }) => String(recipient)) });
+      if (trouble) throw trouble;
     },
     close: () => pool.close(),
   };
 }
 
-function isTemporary({ responseCode = 0 }: SmtpError): boolean {
-  return responseCode >= 400 && responseCode < 500;
-}
-
-/** None of these has a `cause`: nodemailer's errors carry addresses and settings, which must stay out of logs. */
-function toTrouble(error: SmtpError, ownSender: boolean): Error {
-  const { code = '', command, message, response = message } = error;
-  // A server's answer is part of the message, and may repeat an address such as certificates@example.com.
-  const isTlsFault = !error.responseCode && ('library' in error || /certificate/i.test(message));
-  const isCutOff = LOST_CONNECTION.includes(code) || (code === 'ETLS' && CUT_OFF_HANDSHAKE.test(message));
-  if (isTemporary(error) || (isCutOff && !isTlsFault)) {
-    return new RetryLater(`The mail server is not taking mail now: ${message}`);
-  }
-  if (WRONG_SETTING.includes(code) || isTlsFault || error.responseCode === AUTHENTICATION_REQUIRED) {
-    return new JobError(`Cannot use the mail server. Check SMTP_URL. ${message}`);
-  }
-  if (command === 'MAIL FROM' && code === 'EENVELOPE' && !ownSender) {
-    return new JobError(`The mail server refused the sender. Check MAIL_FROM. ${response}`);
-  }
-  if (code !== 'EENVELOPE' && code !== 'EMESSAGE') return error;
-  const refused = error.recipient ?? error.rejectedErrors?.map(({ recipient }) => recipient).join(', ');
-  return new RecordError('MAIL:REFUSED', `The mail server refused ${refused ?? 'the message'}: ${response}`);
+/** A password leaves this machine only under TLS, unless the URL says otherwise. */
+function mustEncrypt({ username, password, hostname, searchParams }: URL): boolean {
+  const signsIn = Boolean(username || password) || searchParams.has('auth.pass');
+  const isWaived = searchParams.get('requireTLS') === 'false' || searchParams.get('ignoreTLS') === 'true';
+  return signsIn && !isWaived && !LOOPBACK.test(hostname);
 }
