@@ -108,7 +108,7 @@ test('a run is paused and resumed, and its backlog is in the metrics meanwhile',
 
 test('a run is cancelled', async () => {
   gate = createGate();
-  const { id } = (await api.submit('gated', numbers(5))).body;
+  const { id } = (await api.submit('gated', numbers(6))).body;
   await gate.reached;
   await api.post(`/api/runs/${id}/cancel`, '', { 'content-type': 'application/json' });
   gate.open();
