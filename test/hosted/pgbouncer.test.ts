@@ -5,9 +5,11 @@ import { openEngine, readSettings } from '../../packages/app/src/index.ts';
 import { column, errorsOf } from '../engine/support.ts';
 import { startRowmill } from '../support/rowmill.ts';
 import { createDatabase, startPgBouncer } from '../support/servers.ts';
+import { runScript } from './every-feature.ts';
 
 async function pooled(settings) {
   const direct = await createDatabase();
+  await runScript(direct, `alter database ${new URL(direct).pathname.slice(1)} set idle_session_timeout = '1h'`);
   const pooler = await startPgBouncer(direct, settings);
   onTestFinished(pooler.remove);
   return { direct, url: pooler.url };

@@ -1,5 +1,5 @@
 export { loadJobs } from './load-jobs.ts';
 export { openEngine } from './open-engine.ts';
 export { readSettings, type Settings } from './settings.ts';
-export { ROLES, type StartOptions, start } from './start.ts';
+export { DEFAULT_CONCURRENCY, ROLES, type Role, type StartOptions, start } from './start.ts';
 export { checkReadable, type InputOptions, readFile, toSubmission } from './submission.ts';

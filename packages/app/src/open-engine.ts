@@ -12,7 +12,9 @@ export interface EngineOptions {
   log?: Logger;
   /** Used instead of the one that the settings name. Whoever opened it closes it. */
   database?: Database;
-  /** How many transactions can be open at once. */
+  /** The name under which `database` was opened, if it is a server. */
+  processId?: string;
+  /** How many statements and transactions can run at once. */
   connections?: number;
 }
 
@@ -23,9 +25,9 @@ export interface OpenEngine extends Engine {
 /** Connects to the ledger, brings it up to date, and connects to its queues. It starts no service. */
 export async function openEngine(settings: Settings, options: EngineOptions = {}): Promise<OpenEngine> {
   const { databaseUrl, redisUrl, directory, logLevel } = settings;
-  const { log = pino({ level: logLevel, hooks: { streamWrite: redactJson } }, process.stderr), connections = 10 } =
+  const { log = pino({ level: logLevel, hooks: { streamWrite: redactJson } }, process.stderr), connections = 4 } =
     options;
-  const processId = `rowmill ${randomBytes(6).toString('hex')}`;
+  const processId = options.processId ?? `rowmill ${randomBytes(6).toString('hex')}`;
   const database =
     options.database ??
     (await (databaseUrl ? openPostgres(databaseUrl, { name: processId, connections }) : openPglite(directory)));

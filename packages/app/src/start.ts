@@ -5,8 +5,25 @@ import { startAggregator } from '@rowmill/aggregator';
 import { createMailer, type Mailer } from '@rowmill/connectors';
 import { type Job, shapeOf, suggestNearest, UserError } from '@rowmill/core';
 import { startDispatcher, startTriggers } from '@rowmill/dispatcher';
-import { createHost, Dropped, type Engine, type Host, isAttended, nudge, repeat, type Service } from '@rowmill/engine';
-import { deleteProcess, HEARTBEAT_INTERVAL, jobRowOf, saveHeartbeat, saveJob } from '@rowmill/ledger';
+import {
+  budgetFor,
+  createHost,
+  Dropped,
+  type Engine,
+  type Host,
+  isAttended,
+  nudge,
+  repeat,
+  type Service,
+} from '@rowmill/engine';
+import {
+  deleteProcess,
+  HEARTBEAT_INTERVAL,
+  jobRowOf,
+  requireSessionRights,
+  saveHeartbeat,
+  saveJob,
+} from '@rowmill/ledger';
 import { startTracker } from '@rowmill/tracker';
 import { startWorker } from '@rowmill/worker';
 import { type EngineOptions, openEngine } from './open-engine.ts';
@@ -38,7 +55,7 @@ export interface Services extends Service {
   url: string | undefined;
 }
 
-const DEFAULT_CONCURRENCY = 4;
+export const DEFAULT_CONCURRENCY = 4;
 /** At shutdown, work in hand gets this long to commit. What has not by then is rolled back and handed on. */
 const GRACE = 5000;
 
@@ -46,13 +63,12 @@ const GRACE = 5000;
 export async function start(options: StartOptions): Promise<Services> {
   const { settings, jobs, roles = ROLES, concurrency = DEFAULT_CONCURRENCY, owner = null } = options;
   checkSteps(jobs, options.steps);
-  // Every task may hold a transaction and still need one more connection, so the pool must be able to outgrow them.
-  // It opens only as many as are in use.
-  const engine = await openEngine(settings, { ...options, connections: concurrency + 8 * jobs.length + 6 });
+  const budget = budgetFor(roles, concurrency);
+  const engine = await openEngine(settings, { ...options, connections: budget.total });
   const outbox = engine.database.embedded ? join(settings.directory, 'outbox') : undefined;
   const mailer =
     options.mailer ?? createMailer({ smtpUrl: settings.smtpUrl, from: settings.mailFrom, outbox, log: engine.log });
-  const host = createHost(engine, { jobs, mailer, concurrency, owner });
+  const host = createHost(engine, { jobs, mailer, concurrency, taskConnections: budget.tasks, owner });
   const services: Service[] = [];
 
   let stopping: Promise<void> | undefined;
@@ -62,6 +78,7 @@ export async function start(options: StartOptions): Promise<Services> {
   };
 
   try {
+    await requireSessionRights(engine.database);
     for (const job of jobs) {
       // What producers submit goes to the services, so their version of the job is the one to know.
       const isServed = owner !== null && (await isAttended(engine, { job: job.name, owner: null }));
@@ -98,7 +115,7 @@ async function listen(engine: Engine, { settings, port, host }: StartOptions, fu
 
 /** Tells other processes, and the dashboard, what this one can do. */
 async function announce(
-  { engine, jobs, gate, owner }: Host,
+  { engine, jobs, concurrency, owner }: Host,
   roles: readonly Role[],
   steps?: readonly string[],
 ): Promise<Service> {
@@ -110,7 +127,7 @@ async function announce(
     roles: [...roles],
     jobs: Object.fromEntries(jobs.map((job) => [job.name, shapeOf(job)])),
     steps: steps ? [...steps] : null,
-    concurrency: gate.size,
+    concurrency,
     owner,
   };
   await saveHeartbeat(housekeeping, row);

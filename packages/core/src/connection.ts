@@ -38,8 +38,12 @@ export interface Transaction extends Connection {
   commit(): Promise<void>;
   /** Never rejects, and does nothing once the transaction has ended. */
   rollback(): Promise<void>;
-  /** Stops the statement that is running, where the database can. */
-  interrupt(): Promise<void>;
+  /** The server's process. */
+  readonly pid: number;
+  /** A statement is running. */
+  busy(): boolean;
+  /** Stops the statement that is running, where the database can. It then rejects with `reason`, if that is given. */
+  interrupt(reason?: Error): Promise<void>;
 }
 
 /** A connection whose every call goes through `run`, which finds the real one. */

@@ -118,6 +118,6 @@ async function open(work: Work, context: Context, limits: SliceLimits, reader: I
   });
 }
 
-function cursor({ engine, session }: Work, query: CursorQuery, url?: string): AsyncIterable<AnyRow[]> {
-  return url === undefined ? engine.database.cursor(query, session.outside) : readElsewhere(url, query);
+function cursor({ session }: Work, query: CursorQuery, url?: string): AsyncIterable<AnyRow[]> {
+  return url === undefined ? session.cursor(query) : readElsewhere(url, query);
 }

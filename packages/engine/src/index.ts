@@ -14,6 +14,7 @@ export * from './runs/view.ts';
 export * from './runs/wait.ts';
 export * from './tickets.ts';
 export * from './watermarks.ts';
+export { budgetFor } from './work/budget.ts';
 export * from './work/consume.ts';
 export * from './work/host.ts';
 export { Dropped } from './work/leases.ts';

@@ -5,12 +5,12 @@ import { inTransaction } from './transaction.ts';
 
 /** Brings the ledger up to date. Any number of processes may do this at once. */
 export async function migrate(database: Database): Promise<void> {
-  if ((await storedVersion(database)) < MIGRATIONS.length) {
-    await inTransaction(database, applyMigrations).catch((error) => {
-      if (error.code !== '42501') throw error;
-      const remedy = 'The user in DATABASE_URL needs to create the schema "rowmill", or to own it.';
-      throw new UserError('unavailable', `Cannot set up the ledger: ${error.message}. ${remedy}`);
-    });
+  try {
+    if ((await storedVersion(database)) < MIGRATIONS.length) await inTransaction(database, applyMigrations);
+  } catch (error) {
+    if ((error as { code?: string }).code !== '42501') throw error;
+    const remedy = 'The user in DATABASE_URL needs to own the schema "rowmill" and its tables, or to create it.';
+    throw new UserError('unavailable', `Cannot set up the ledger: ${(error as Error).message}. ${remedy}`);
   }
 }
 

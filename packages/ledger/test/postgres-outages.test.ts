@@ -10,8 +10,8 @@ beforeAll(async () => {
 });
 afterAll(() => server.remove());
 
-async function open(name = 'test', url = server.url) {
-  const db = await openPostgres(url, { name, connections: 2 });
+async function open(name = 'test', url = server.url, connections = 2) {
+  const db = await openPostgres(url, { name, connections });
   onTestFinished(db.close);
   return db;
 }
@@ -38,7 +38,7 @@ test.each(['localhost:5432/db', 'postgres://me:sec#ret@127.0.0.1/db'])('%s is no
 });
 
 test.each(['kill', 'stop'])('a %s is an outage for everything in hand, and all works again afterwards', async (end) => {
-  const db = await open();
+  const db = await open('test', server.url, 3);
   const heard = [];
   await db.listen(
     'news',

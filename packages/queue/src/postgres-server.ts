@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { Connection, Transaction } from '@rowmill/core';
+import { type Connection, type Transaction, UserError } from '@rowmill/core';
 import {
   assertSchemaCompatibility,
   LATEST_SCHEMA_VERSION,
@@ -43,7 +43,11 @@ class Backend extends PostgresQueueBackend {
 /** All queues share the database's housekeeping connections and its one LISTEN, so they open none of their own. */
 export async function connectPostgres(database: QueueDatabase): Promise<QueueServer> {
   const connection = database.housekeepingIn(SCHEMA);
-  await migrate(database, connection);
+  await migrate(database, connection).catch((error) => {
+    if (error.code !== '42501') throw error;
+    const remedy = `Without Redis, the user in DATABASE_URL needs to own the schema "${SCHEMA}", or to create it.`;
+    throw new UserError('unavailable', `Cannot set up the queues: ${error.message}. ${remedy}`);
+  });
 
   const names = new Set<string>();
   // BullMQ's listening client. Its one statement is a LISTEN, which `database.listen` has seen to.
@@ -86,11 +90,24 @@ async function migrate(database: QueueDatabase, connection: Connection): Promise
   await runMigrations(asClient(transaction), SCHEMA).finally(transaction.rollback);
 }
 
+function portable(script: string): string {
+  return (
+    script
+      // Its comments have dashes and arrows that an encoding such as LATIN1 refuses.
+      .replace(/\P{ASCII}/gu, '?')
+      // This needs the right to create schemas even when the schema is there.
+      .replace(
+        `CREATE SCHEMA IF NOT EXISTS "${SCHEMA}"`,
+        (create) => `do $$ begin if to_regnamespace('${SCHEMA}') is null then ${create}; end if; end $$`,
+      )
+  );
+}
+
 function asClient(connection: Connection): PgQueryable {
   return {
     query: (text, values) =>
       values || text.startsWith('SELECT')
         ? connection.queryExact(text, values)
-        : connection.exec(text).then(() => ({ rows: [] })),
+        : connection.exec(portable(text)).then(() => ({ rows: [] })),
   };
 }

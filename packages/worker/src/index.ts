@@ -13,7 +13,7 @@ export function startWorker(host: Host, { steps }: { steps?: readonly string[] }
           consumeTasks(host, {
             job,
             queue: stepQueue(job.name, name),
-            concurrency: host.gate.size,
+            concurrency: host.concurrency,
             gated: true,
             perform: (work) => workOnBlock(work, takes),
           }),

@@ -154,7 +154,7 @@ class RoundInProgress {
     const inTurn = flushesInTurn(step);
     // Records that go on would need their payloads again.
     if (!inTurn && steps.slice(position + 1).some(({ acceptPolicy }) => acceptPolicy !== 'ONLY_FAILURES')) return false;
-    const condensed = await condensingSink(step)?.condense?.(records, { run, position, connection: session.outside });
+    const condensed = await condensingSink(step)?.condense?.(records, { run, position, connection: session.glance });
     if (!condensed || !inTurn) return false;
     if (position > this.#inHand.block.step) LiveRecord.packEntries(records);
     this.#deferred.set(position, [...(this.#deferred.get(position) ?? []), records]);

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { openEngine, readSettings, start } from '@rowmill/app';
+import { DEFAULT_CONCURRENCY, openEngine, type Role, readSettings, start } from '@rowmill/app';
 import { UserError } from '@rowmill/core';
-import { adoptEndingRuns, discardQueues, type Engine, reportOf, viewRun } from '@rowmill/engine';
+import { adoptEndingRuns, budgetFor, discardQueues, type Engine, reportOf, viewRun } from '@rowmill/engine';
 import { selectRunAhead } from '@rowmill/ledger';
 import { onInterrupt, whenAborted } from '../exit.ts';
 import { explain } from '../output/failure.ts';
@@ -36,7 +36,8 @@ async function work({ task, owner, first, runId }: Assignment, interrupted: Abor
   const log = createLog(settings.logLevel, 'one-run');
   const makeJob = await jobFor(task, settings);
 
-  const engine = await openEngine(settings, { log });
+  const roles: Role[] = first ? ['dispatcher', 'worker', 'aggregator', 'tracker'] : ['worker'];
+  const engine = await openEngine(settings, { log, connections: budgetFor(roles, DEFAULT_CONCURRENCY).total });
   try {
     const job = await makeJob(engine);
     const opening = first && (runId ? { id: runId } : await findOpening(engine, job, task, owner));
@@ -49,10 +50,11 @@ async function work({ task, owner, first, runId }: Assignment, interrupted: Abor
       settings,
       log,
       jobs: [job],
-      roles: first ? ['dispatcher', 'worker', 'aggregator', 'tracker'] : ['worker'],
+      roles,
       triggers: false,
       owner,
-      database: engine.database.embedded ? engine.database : undefined,
+      database: engine.database,
+      processId: engine.processId,
     });
     const finish = async () => {
       if (opening)

@@ -1,5 +1,5 @@
 import { countRecords } from '@rowmill/core';
-import { type Outage, type ProcessRow, publishes, type Run, type StepRow } from '@rowmill/ledger';
+import { type Outage, type ProcessRow, publishes, type Run, type StepRow, type Wait } from '@rowmill/ledger';
 import { processesFor } from './owners.ts';
 
 /** The command that started the run has ended, and has left it neither ended nor paused. */
@@ -14,6 +14,7 @@ export function explainRun(
   steps: readonly StepRow[],
   processes: readonly ProcessRow[],
   outages: readonly Outage[],
+  waits: readonly Wait[],
 ): string | null {
   if (run.status === 'stopped') return run.reason ?? overLimit(run);
   if (run.endedAt !== null || (run.status === 'paused' && run.ending !== 'cancelled')) return run.reason;
@@ -28,6 +29,8 @@ export function explainRun(
   }
   if (run.status === 'queued') return `Waiting for its turn, behind an earlier run of "${run.job}".`;
   if (run.ending === 'cancelled') return 'Being cancelled.';
+  const wait = waits.find(({ runId }) => runId === run.id);
+  if (wait) return `${placeOf(wait, steps)} is waiting for ${wait.reason}`;
   const held = steps.find(({ waitReason }) => waitReason !== null);
   if (held) return `Step "${held.name}" is waiting out an outage: ${held.waitReason}`;
   const outage = outages.find(({ runId }) => runId === run.id);
@@ -38,7 +41,7 @@ export function explainRun(
     : 'Waiting: no tracker is running, so the run cannot end. Start "rowmill serve --roles tracker".';
 }
 
-function placeOf({ kind, step }: Outage, steps: readonly StepRow[]): string {
+function placeOf({ kind, step }: Outage | Wait, steps: readonly StepRow[]): string {
   if (kind === 'load') return 'Loading';
   return kind === 'complete' ? 'On Complete' : `Step "${steps.find(({ position }) => position === step)?.name}"`;
 }

@@ -13,6 +13,7 @@ import {
   selectRunPage,
   selectSteps,
   selectThroughput,
+  selectWaits,
 } from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
 import { explainRun, isAbandoned } from './reasons.ts';
@@ -61,7 +62,7 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
   const { database } = engine;
   const ids = runs.map(({ id }) => id);
   const running = runs.filter(({ status }) => status === 'running').map(({ id }) => id);
-  const [steps, errors, rates, links, processes, outages] = await Promise.all([
+  const [steps, errors, rates, links, processes, outages, waits] = await Promise.all([
     selectSteps(database, ids),
     runs.some(({ failed }) => failed > 0) ? selectErrors(database, ids) : [],
     running.length > 0 ? selectRecentRates(database, running) : undefined,
@@ -70,6 +71,7 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
       : [],
     runs.some(({ endedAt }) => endedAt === null) ? selectLiveProcesses(database, engine.processId) : [],
     runs.some(({ endedAt }) => endedAt === null) ? selectOutages(database, ids) : [],
+    runs.some(({ endedAt }) => endedAt === null) ? selectWaits(database, ids) : [],
   ]);
 
   return runs.map((run) => {
@@ -82,7 +84,7 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
       batchJobInstanceId: run.id,
       job: run.job,
       status: run.status,
-      reason: explainRun(run, own, processes, outages),
+      reason: explainRun(run, own, processes, outages, waits),
       totalRecords: run.total,
       loadedRecords,
       processedRecords: run.successful + failedRecords,

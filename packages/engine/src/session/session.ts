@@ -1,6 +1,15 @@
-import { type Connection, forward, MAX_WRITING_SCOPES, type StepPart, type Transaction } from '@rowmill/core';
+import {
+  type AnyRow,
+  type Connection,
+  type CursorQuery,
+  forward,
+  MAX_WRITING_SCOPES,
+  type StepPart,
+  type Transaction,
+} from '@rowmill/core';
 import { type Database, inTransaction, type StepWrites, setTimeZone } from '@rowmill/ledger';
 import { Gate } from '../gate.ts';
+import type { Begin } from '../work/connections.ts';
 import { Evidence } from './evidence.ts';
 import { LeftoverTracker, shielded } from './leftovers.ts';
 import { Precedents } from './precedents.ts';
@@ -12,6 +21,8 @@ const YIELD_LOCKS = `set local lock_timeout = '10ms'`;
 const NO_TIMEOUTS = ['set local lock_timeout = 0', 'set local statement_timeout = 0'];
 
 export interface SessionOptions {
+  /** For transactions that last as long as a job's code takes. */
+  begin: Begin;
   /** Names the transaction, so that it can be ended if this process freezes. */
   lease: string;
   /** The run and the step. */
@@ -44,6 +55,7 @@ export class Session {
   /** Until the prepared statements have been checked, each scope is followed by a reset, which relies on none. */
   #unchecked = false;
   #transaction: Promise<Transaction> | undefined;
+  #cursorTransaction: Promise<Transaction> | undefined;
   /** Statements that can wait for the next round trip. */
   #owed: string[] = [];
   #kept = 0;
@@ -88,6 +100,21 @@ export class Session {
       this.#onlyConnection()?.then((tx) => this.asEngine(tx, use)) ??
       (this.timeZone === undefined ? use(this.#database) : inTransaction(this.#database, use, this.timeZone)),
   );
+
+  /** As `outside`, for a look at a job's table. It fails if the table is locked, and so keeps no connection waiting. */
+  readonly glance: Connection = forward((use) => {
+    if (this.#database.embedded) return use(this.outside);
+    return inTransaction(this.#database, (tx) => tx.exec(YIELD_LOCKS).then(() => use(tx)), this.timeZone);
+  });
+
+  /** Pages of a query's rows, from a transaction of their own. One cursor can be open at a time. */
+  cursor(query: CursorQuery): AsyncIterable<AnyRow[]> {
+    const begin = (setup: string): Promise<Transaction> => {
+      this.#cursorTransaction = this.#options.begin(setup, this.signal);
+      return this.#cursorTransaction;
+    };
+    return this.#database.cursor(query, { only: this.outside, begin });
+  }
 
   /** A short transaction that commits at once, with the same exception as `outside`. */
   async aside<T>(work: (tx: Connection) => Promise<T>): Promise<T> {
@@ -198,9 +225,11 @@ export class Session {
   /** Rolls back whatever has not been committed. Handlers that are still running can do nothing more. */
   async close(): Promise<void> {
     this.abort(new Error('This work has ended.'));
-    const transaction = await this.#transaction?.catch(() => undefined);
-    await transaction?.interrupt();
-    await transaction?.rollback();
+    for (const begun of [this.#transaction, this.#cursorTransaction]) {
+      const transaction = await begun?.catch(() => undefined);
+      await transaction?.interrupt();
+      await transaction?.rollback();
+    }
   }
 
   /** The reset shares the next statement's round trip. A rollback does not make it needless: locks outlive that. */
@@ -254,7 +283,7 @@ export class Session {
     this.signal.throwIfAborted();
     const all = [...this.#owed.splice(0), ...statements];
     if (!this.#transaction) {
-      this.#transaction = this.#database.begin([...this.#settings(), ...all].join('; '));
+      this.#transaction = this.#options.begin([...this.#settings(), ...all].join('; '), this.signal);
       return this.#transaction;
     }
     const transaction = await this.#transaction;

@@ -47,17 +47,17 @@ const RECONNECT_DELAY = 250;
 
 /** Turns a queue's tickets into work: claims each task, keeps its lease, and afterwards moves its run on. */
 export function consumeTasks(host: Host, consumption: Consumption): Promise<Consumer> {
-  const { engine, gate } = host;
-  const { queue, concurrency, gated } = consumption;
+  const { engine, places } = host;
+  const { job, queue, concurrency, gated } = consumption;
   return engine.queues.consume<TicketData>(ownedBy(host.owner, queue), concurrency, async (ticket) => {
-    const places = ticket.alone ? gate.size : gated ? 1 : 0;
-    if (places > 0) await gate.acquire(places);
+    const { alone = false } = ticket;
+    const free = gated || alone ? await places.acquire(job.name, { alone }) : undefined;
     let followUp: (() => Promise<void>) | undefined;
     // A ticket that fails here is lost, and the sweep issues another.
     await nudge(engine, async () => {
       followUp = await takeTicket(host, consumption, ticket);
     });
-    gate.release(places);
+    free?.();
     if (followUp) await nudge(engine, followUp);
   });
 }
@@ -89,7 +89,7 @@ function fitsPlan(job: Job, run: Run, { kind }: Task): boolean {
 async function workOn(host: Host, { job, perform }: Consumption, claimed: { run: Run; task: Task }) {
   const { engine } = host;
   const { run, task } = claimed;
-  const session = createSession(engine, run, task);
+  const session = createSession(host, run, task);
   const letGo = host.leases.hold(task, session);
   let work: Work | undefined;
   try {

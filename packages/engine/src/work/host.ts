@@ -2,11 +2,14 @@ import type { Mailer } from '@rowmill/connectors';
 import type { Job } from '@rowmill/core';
 import type { Run } from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
-import { Gate } from '../gate.ts';
+import { admitBlocks } from './budget.ts';
+import { type Connections, createConnections } from './connections.ts';
 import { createLeases, type Leases } from './leases.ts';
+import { Places } from './places.ts';
 import { createResources, type Resources } from './resources.ts';
 import { createRunFacts, type RunFacts } from './run-facts.ts';
 import { createTimeZones, type TimeZoneOf } from './time-zone.ts';
+import { watchWaits } from './waits.ts';
 
 /** What the services of one process share. */
 export interface Host {
@@ -15,8 +18,11 @@ export interface Host {
   /** The command that the process belongs to. It works only on that command's runs; a service, on those with none. */
   owner: string | null;
   mailer: Mailer;
-  /** A place for each block that the process runs at once. */
-  gate: Gate;
+  /** Blocks at once. */
+  concurrency: number;
+  /** A place for each block that the process runs. */
+  places: Places;
+  connections: Connections;
   leases: Leases;
   resources: Resources;
   factsOf(job: Job, run: Run): Promise<RunFacts>;
@@ -27,14 +33,19 @@ export interface Host {
 
 export function createHost(
   engine: Engine,
-  options: { jobs: readonly Job[]; mailer: Mailer; concurrency: number; owner: string | null },
+  options: { jobs: readonly Job[]; mailer: Mailer; concurrency: number; taskConnections: number; owner: string | null },
 ): Host {
+  const places = new Places(admitBlocks(options.concurrency));
+  const watch = watchWaits(engine, places, () => connections.uses);
+  const connections: Connections = createConnections(engine.database, options.taskConnections, watch);
   return {
     engine,
     jobs: options.jobs,
     owner: options.owner,
     mailer: options.mailer,
-    gate: new Gate(options.concurrency),
+    concurrency: options.concurrency,
+    places,
+    connections,
     leases: createLeases(engine),
     resources: createResources(engine),
     factsOf: createRunFacts(engine.database),

@@ -23,8 +23,10 @@ export interface Work {
   delays: Set<number>;
 }
 
-export function createSession({ database }: Engine, run: Run, { kind, lease, step }: Task): Session {
+export function createSession({ engine: { database }, connections }: Host, run: Run, task: Task): Session {
+  const { kind, lease, step } = task;
   return new Session(database, {
+    begin: connections.beginnerFor(run.job, task),
     lease,
     place: `${run.id} ${step}`,
     checkDeferred: kind !== 'block',

@@ -19,9 +19,12 @@ export interface Database extends Connection {
   /**
    * Pages of a query's rows, with exact values, from one snapshot. Other work can go on between pages. On
    * PGlite, a caller that may open a transaction meanwhile passes its way to the `only` connection, and the
-   * query runs in the time zone of that.
+   * query runs in the time zone of that. On a server, it may pass its own way to `begin` the cursor's transaction.
    */
-  cursor(query: CursorQuery, only?: Connection): AsyncIterable<AnyRow[]>;
+  cursor(
+    query: CursorQuery,
+    way?: { only: Connection; begin(setup: string): Promise<Transaction> },
+  ): AsyncIterable<AnyRow[]>;
   /**
    * Calls `hear` for each NOTIFY until the returned function is called. A reconnection can miss some, so
    * `reconnected` is called after each.

@@ -11,7 +11,7 @@ import { streamTo } from './pglite-stream.ts';
 import { syncFolder, syncing, syncTree } from './pglite-sync.ts';
 import { startUpkeep, upkeep } from './pglite-upkeep.ts';
 import { connectionOf, createPool, inSchema, reserve } from './pool.ts';
-import { reasonOf, SESSION_SETTINGS } from './session.ts';
+import { reasonOf, settingsFor } from './session.ts';
 import { begin } from './transaction.ts';
 
 /** The embedded database in `directory`, created if need be; without a directory, in memory. */
@@ -71,7 +71,7 @@ async function tidyAndClose(pglite: PGlite): Promise<void> {
 }
 
 /** Nobody has signed in to PGlite, so RESET has no user to go back to. */
-const SETTINGS = `set session authorization postgres; ${SESSION_SETTINGS}`;
+const SETTINGS = `set session authorization postgres; ${settingsFor('session')}`;
 
 /** The one session also holds the cursors of the loads that are under way. */
 const CLOSE_JOBS_CURSORS = `do $$ begin
@@ -107,7 +107,8 @@ async function databaseOn(pglite: PGlite, release: () => Promise<void>): Promise
     housekeepingIn: (schema) => connectionOf(inSchema(pool, schema)),
     reserve: (work) => reserve(main, work),
     begin: (setup) => begin(main, setup),
-    async *cursor(query, only = connection) {
+    async *cursor(query, way) {
+      const only = way?.only ?? connection;
       // A cursor with hold needs no open transaction, which would keep everything else waiting.
       const name = `pages_${cursors++}`;
       await declareCursor(only, `${name} no scroll cursor with hold`, query);

@@ -6,18 +6,17 @@ import type { Database } from './database.ts';
 import { createListeners } from './listeners.ts';
 import { connectionOf, createPool, inSchema, type Pool, reserve } from './pool.ts';
 import { sharesSessions } from './pooler.ts';
-import { asOutage, SESSION_SETTINGS, type Session } from './session.ts';
+import { asOutage, type Session, settingsFor } from './session.ts';
 import { begin } from './transaction.ts';
 
 export interface PostgresOptions {
   /** The `application_name` of every connection. */
   name: string;
-  /** How many statements and transactions can run at once. Housekeeping, cursors and listening come on top. */
+  /** How many statements, transactions and cursors can run at once. Housekeeping and listening come on top. */
   connections: number;
 }
 
 const HOUSEKEEPING_CONNECTIONS = 2;
-const CURSOR_CONNECTIONS = 8;
 const RECONNECT_MS = 250;
 /** Short, because many processes share a server's hundred or so connections. */
 const IDLE_MS = 10_000;
@@ -42,7 +41,7 @@ export async function openPostgres(url: string, { name, connections }: PostgresO
   }
 
   // Set after connecting, because a name in the URL would win over one in the config.
-  const setup = `${SESSION_SETTINGS}; set application_name = ${pg.escapeLiteral(name)}`;
+  const setup = `${settingsFor('session')}; set application_name = ${pg.escapeLiteral(name)}`;
   const pool = (max: number, extra = '') =>
     createPool({ ...config, Client, max, idleTimeoutMillis: IDLE_MS }, { settings: setup + extra });
   const main = pool(connections);
@@ -50,7 +49,6 @@ export async function openPostgres(url: string, { name, connections }: PostgresO
     HOUSEKEEPING_CONNECTIONS,
     '; set synchronous_commit = off; set statement_timeout = 0; set lock_timeout = 0',
   );
-  const cursors = pool(CURSOR_CONNECTIONS);
   const housekeeping = connectionOf(side);
 
   const listening = await stayConnected(pool(1)).catch(unavailable);
@@ -66,8 +64,8 @@ export async function openPostgres(url: string, { name, connections }: PostgresO
     housekeepingIn: (schema) => connectionOf(inSchema(side, schema)),
     reserve: (work) => reserve(main, work),
     begin: (script) => begin(main, script, cancel),
-    async *cursor(query) {
-      const transaction = await begin(cursors, cursorSettings(query));
+    async *cursor(query, way) {
+      const transaction = await (way?.begin(cursorSettings(query)) ?? begin(main, cursorSettings(query)));
       try {
         yield* readCursor(transaction, query);
         await transaction.commit();
@@ -77,7 +75,7 @@ export async function openPostgres(url: string, { name, connections }: PostgresO
     },
     listen: listening.listen,
     async close() {
-      await Promise.all([main.close(), side.close(), cursors.close(), listening.close()]);
+      await Promise.all([main.close(), side.close(), listening.close()]);
     },
   };
 }

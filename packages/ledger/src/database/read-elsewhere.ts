@@ -1,9 +1,7 @@
 import type { AnyRow, CursorQuery } from '@rowmill/core';
 import { connectFirst } from './connect.ts';
 import { cursorSettings, readCursor } from './cursor.ts';
-import { createSession, SESSION_SETTINGS } from './session.ts';
-
-const LOCAL_SETTINGS = SESSION_SETTINGS.replaceAll('set ', 'set local ').replace("'0', false)", "'0', true)");
+import { createSession, settingsFor } from './session.ts';
 
 /**
  * As a database's `cursor`, on a connection of its own to `url`. All of it is one transaction, whose settings end with it
@@ -13,7 +11,7 @@ export async function* readElsewhere(url: string, query: CursorQuery): AsyncGene
   const { client } = await connectFirst(url);
   const session = createSession(client, { settings: '' });
   try {
-    await session.execOwn(`begin isolation level read committed; ${LOCAL_SETTINGS}; ${cursorSettings(query)}`);
+    await session.execOwn(`begin isolation level read committed; ${settingsFor('local')}; ${cursorSettings(query)}`);
     await session.learnConventions();
     yield* readCursor(session, query);
     await session.end('commit');

@@ -15,6 +15,7 @@ import pg from 'pg';
 import { type BaseType, createCatalog } from './catalog.ts';
 import { type Conventions, fitParameters, mayBeMisread, SELECT_CONVENTIONS } from './conventions.ts';
 import { copyBytesOut, copyFrom } from './copy.ts';
+import { type Escapes, escapesFor, isLedgerStatement } from './escapes.ts';
 import {
   describeParameters,
   forgetPrepared,
@@ -33,6 +34,8 @@ export interface Session extends Connection, Pick<Transaction, 'lead' | 'resetSc
   lost: boolean;
   /** Its `search_path`, where that is not the default. */
   schema: string | undefined;
+  /** What a statement that is cancelled rejects with, in place of the server's error. */
+  cancelledFor?: Error | undefined;
   /** The server's process. Behind a pooler, pg knows only a number that the pooler has made up. */
   pid: number;
   /** Runs a new connection's settings, and learns those that are the database's. */
@@ -52,14 +55,26 @@ export interface Session extends Connection, Pick<Transaction, 'lead' | 'resetSc
  * Results must not depend on how the server, the database or the role is set up, except for its `Conventions`.
  * A transaction waits for its handlers, and its lease limits that, so the timeouts that end a session are off.
  */
-export const SESSION_SETTINGS = `
-  set datestyle = 'ISO'; set intervalstyle = 'postgres'; set bytea_output = 'hex'; set extra_float_digits = 3;
-  set standard_conforming_strings = on; set array_nulls = on; set quote_all_identifiers = off;
-  set default_transaction_isolation = 'read committed'; set idle_in_transaction_session_timeout = 0;
-  select pg_catalog.set_config(name, '0', false)
-  from (values ('idle_session_timeout'), ('transaction_timeout')) as newer (name)
-  where pg_catalog.current_setting(name, true) <> '0'`;
+export function settingsFor(scope: 'session' | 'local'): string {
+  return `${SETTINGS.map((setting) => `set ${scope} ${setting}`).join('; ')};
+    select pg_catalog.set_config(name, '0', ${scope === 'local'})
+    from (values ('idle_session_timeout'), ('transaction_timeout')) as newer (name)
+    where pg_catalog.current_setting(name, true) <> '0'`;
+}
 
+const SETTINGS = [
+  "datestyle = 'ISO'",
+  "intervalstyle = 'postgres'",
+  "bytea_output = 'hex'",
+  'extra_float_digits = 3',
+  'standard_conforming_strings = on',
+  'array_nulls = on',
+  'quote_all_identifiers = off',
+  "default_transaction_isolation = 'read committed'",
+  'idle_in_transaction_session_timeout = 0',
+];
+
+const QUERY_CANCELED = '57014';
 const MAX_PREPARED = 1000;
 const statementNames = new Map<string, string>();
 
@@ -73,6 +88,7 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
   let parameterTypes = new Map<string, BaseType[]>();
   /** A job's statement, or a trigger, may have run since the last `cleanUp`. */
   let used = false;
+  let escapes: Escapes | undefined;
   let pending = 0;
   /** Why the server ended the session while it was idle. The next statement only hears that it has ended. */
   let farewell: Error | undefined;
@@ -108,6 +124,7 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
 
   function fail(error: unknown): never {
     unnamed = undefined;
+    if (session.cancelledFor && (error as pg.DatabaseError).code === QUERY_CANCELED) throw session.cancelledFor;
     // Severity is translated, so an ended session is also known by its code.
     if (error instanceof pg.DatabaseError && error.severity !== 'FATAL' && !error.code?.startsWith('57P')) throw error;
     session.lost = true;
@@ -131,10 +148,15 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
     kinds: Kinds,
     name?: string,
   ): Promise<QueryResult<Row>> {
-    const { fields, rows, rowCount } = await request(text, values, name);
+    // A session with a schema of its own is the queue's.
+    const coding = escapes && kinds === CONVENIENT && (session.schema || isLedgerStatement(text)) ? escapes : undefined;
+    const { fields, rows, rowCount } = await (coding
+      ? request(coding.write(text), coding.write(values.map(toParameter)), name)
+      : request(text, values, name));
     if (rows.length === 0) return { rows: [], rowCount: rowCount ?? 0 };
+    const cells = coding ? rows.map((row) => row.map(coding.read)) : rows;
     return {
-      rows: toObjects(rows, await columnsOf(fields, kinds), kinds === EXACT) as Row[],
+      rows: toObjects(cells, await columnsOf(fields, kinds), kinds === EXACT) as Row[],
       rowCount: rowCount ?? rows.length,
     };
   }
@@ -207,8 +229,13 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
       await Promise.all([setting, session.learnConventions()]);
     },
     async learnConventions() {
-      const { rows } = await run(`${SELECT_CONVENTIONS}, pg_backend_pid() as pid`, [], EXACT);
-      const { pid, ...found } = rows[0] as Conventions & { pid: number };
+      const { rows } = await run(
+        `${SELECT_CONVENTIONS}, pg_backend_pid() as pid, getdatabaseencoding() as encoding`,
+        [],
+        EXACT,
+      );
+      const { pid, encoding, ...found } = rows[0] as Conventions & { pid: number; encoding: string };
+      escapes = await escapesFor(encoding);
       session.pid = pid;
       Object.assign(conventions, found);
     },

@@ -35,6 +35,7 @@ export async function begin(
       await session.end('rollback').catch(() => {});
       throw error;
     } finally {
+      session.cancelledFor = undefined;
       await session.cleanUp();
       pool.give(session);
     }
@@ -58,8 +59,11 @@ export async function begin(
     async rollback() {
       if (!ended) await end('rollback').catch(() => {});
     },
-    async interrupt() {
-      if (ended || !session.busy()) return;
+    pid: session.pid,
+    busy: () => !ended && session.busy(),
+    async interrupt(reason) {
+      if (!transaction.busy()) return;
+      session.cancelledFor = reason;
       cancelling = cancel?.(session).catch(() => {});
       await cancelling;
     },

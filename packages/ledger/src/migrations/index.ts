@@ -7,6 +7,7 @@ import timeZones from './006-time-zones.ts';
 import outageReasons from './007-outage-reasons.ts';
 import queuePrefixes from './008-queue-prefixes.ts';
 import growth from './009-growth.ts';
+import waits from './010-waits.ts';
 
 /** Forward only. A migration's version is its place in this list, from 1; a released one is never edited. */
 export const MIGRATIONS: readonly string[] = [
@@ -19,4 +20,5 @@ export const MIGRATIONS: readonly string[] = [
   outageReasons,
   queuePrefixes,
   growth,
+  waits,
 ];

@@ -13,8 +13,12 @@ export async function dropStage(context: SinkContext): Promise<void> {
   await context.connection.exec(dropping(`rowmill.${stageName(context)}`));
 }
 
+function tablesOf(stage: string): string[] {
+  return [stage, `${stage}_probe`, `${stage}_checked`];
+}
+
 function dropping(stage: string): string {
-  return `drop table if exists ${stage}, ${stage}_probe, ${stage}_checked; drop function if exists ${stage}()`;
+  return `drop table if exists ${tablesOf(stage).join(', ')}; drop function if exists ${stage}()`;
 }
 
 interface Shape {
@@ -56,7 +60,12 @@ export async function ensureStage(connection: Connection, table: Table, name: st
   if (isCurrent(shape)) return;
 
   const shared = shape.shared.join(', ');
-  const script = [...creating(table, stage, shape.rules), `comment on table ${stage} is '${digestOf(shape)}'`];
+  const script = [
+    ...creating(table, stage, shape.rules),
+    // Under a publication for all tables, a table with no key would refuse updates and deletes.
+    ...tablesOf(stage).map((name) => `alter table if exists ${name} replica identity full`),
+    `comment on table ${stage} is '${digestOf(shape)}'`,
+  ];
   if (shape.built !== null) {
     script.unshift(
       `lock table ${stage}`,

@@ -104,13 +104,18 @@ function contentOf(payload: unknown, name: string): Uint8Array {
 
 /** The claims commit with the group, so after a crash its records can make them again. */
 async function claimNames(context: SinkContext, files: NamedFile[]): Promise<NamedFile[]> {
-  const { rows } = await context.connection.queryExact<{ name: string }>(
-    `insert into rowmill.${stageName(context)} select unnest($1::text[]) on conflict do nothing returning name`,
-    [files.map((file) => file.name)],
+  // As bytes, because the database's encoding may lack a name's characters.
+  const { rows } = await context.connection.queryExact<{ at: number }>(
+    `with named as (
+       select at, case getdatabaseencoding() when 'UTF8' then convert_from(bytes, 'UTF8') else encode(bytes, 'escape') end as name
+       from unnest($1::bytea[]) with ordinality as given(bytes, at)
+     ), granted as (insert into rowmill.${stageName(context)} select name from named on conflict do nothing returning name)
+     select min(at)::int - 1 as at from named join granted using (name) group by name`,
+    [files.map((file) => Buffer.from(file.name))],
   );
-  const granted = new Set(rows.map((row) => row.name));
-  return files.filter(({ record, name }) => {
-    if (granted.delete(name)) return true;
+  const granted = new Set(rows.map((row) => row.at));
+  return files.filter(({ record, name }, at) => {
+    if (granted.has(at)) return true;
     record.fail(new RecordError('FILE:NAME_TAKEN', `Another record of this run has the file name ${quote(name)}.`));
     return false;
   });

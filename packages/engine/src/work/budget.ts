@@ -1,0 +1,36 @@
+import { TIME_SLICE } from '@rowmill/core';
+import type { Admission } from './places.ts';
+
+/** A block commits after a time slice, so one that takes this long is waiting for a single slow record. */
+const SLOW_BLOCK_MS = 1.5 * TIME_SLICE;
+
+/** How many of the main pool's connections a process may open. It does not depend on the number of jobs. */
+export interface ConnectionBudget {
+  /** For the transactions and cursors of tasks, which last as long as a job's code takes. */
+  tasks: number;
+  /** All of them. The rest serve short statements, so a task that holds a transaction can always run one. */
+  total: number;
+}
+
+export function budgetFor(roles: readonly string[], concurrency: number): ConnectionBudget {
+  const forRole = (role: string, count: number): number => (roles.includes(role) ? count : 0);
+  const half = Math.ceil(concurrency / 2);
+  const busy = forRole('worker', concurrency) + forRole('dispatcher', half) + forRole('aggregator', half);
+  // One more, which is kept for a job that has none.
+  const tasks = busy > 0 ? busy + 1 : 0;
+  // A dispatcher has one for a load that needs a cursor and a transaction at once.
+  return { tasks, total: tasks + 1 + forRole('dispatcher', 1) + forRole('api', 1) };
+}
+
+/** `size` blocks at once. Slow blocks do not count against a job that has no place, since they use next to no CPU. */
+export function admitBlocks(size: number): Admission {
+  return (holders, own) => {
+    const slowBefore = performance.now() - SLOW_BLOCK_MS;
+    return (own > 0 ? holders : holders.filter(({ since }) => since > slowBefore)).length < size;
+  };
+}
+
+/** The last of `size` connections goes only to a job that has none. */
+export function admitConnections(size: number): Admission {
+  return (holders, own) => holders.length < (own > 0 ? size - 1 : size);
+}
