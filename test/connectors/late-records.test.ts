@@ -159,6 +159,25 @@ describe('a row that fails under a watermark', () => {
     expect(await mill.audited()).toEqual([1, 2, 3]);
   });
 
+  test.each(['the next run', 'a resume', 'a cancel and the next run'])(
+    'leaves the rows behind it half done, and %s finishes those',
+    async (way) => {
+      const mill = await startSync({});
+      await mill.exec(`insert into source values (3, 3, 'ok'), (4, 4, 'ok')`);
+      const stopped = await mill.run('j');
+      expect(stopped).toMatchObject({ status: 'stopped', failedRecords: 1, unprocessedRecords: 2 });
+      expect(await mill.failures(idOf(stopped))).toHaveLength(1);
+
+      if (way === 'a resume') await mill.resume(idOf(stopped), { maxFailedRecords: 1 });
+      if (way.startsWith('a cancel')) await cancelRun(mill.engine, idOf(stopped)).then(() => mill.wait(idOf(stopped)));
+      await mill.run('j');
+      expect(await mill.run('j')).toMatchObject({ loadedRecords: 1, failedRecords: 1 });
+      expect(await mill.view(idOf(stopped))).toMatchObject({ openFailures: 1 });
+      expect([3, 4].map(mill.keysOf)).toEqual([[`${idOf(stopped)}-3`], [`${idOf(stopped)}-4`]]);
+      expect(await mill.audited()).toEqual([1, 2, 3, 4]);
+    },
+  );
+
   test('is sent once more, and no more, after a run that had it was stopped and cancelled', async () => {
     const mill = await startSync({ maxFailedRecords: 1 });
     const first = idOf(await mill.run('j'));

@@ -1,14 +1,26 @@
-import { type AnyRow, type Connection, decodeBlock, type Ending, hasSucceeded, rowKey, unbundle } from '@rowmill/core';
-import { readFailedRecords, recordHome, type Work } from '@rowmill/engine';
+import {
+  type AnyRow,
+  type Connection,
+  type Ending,
+  hasSucceeded,
+  type KeptRecord,
+  pack,
+  rowKey,
+  sinksOf,
+  traitsOf,
+} from '@rowmill/core';
+import { readFailedRecords, type Work } from '@rowmill/engine';
 import {
   advanceWatermark,
+  deleteHalfDone,
   deleteProposal,
+  insertFailures,
   lockProposal,
   rememberFinishedRows,
   saveFailedKeys,
-  selectBlock,
   selectBlockIds,
 } from '@rowmill/ledger';
+import { readUnfinished } from './unfinished.ts';
 
 const FAILURES_PER_PAGE = 10_000;
 
@@ -18,20 +30,21 @@ export async function updateWatermark(work: Work, ending: Ending): Promise<void>
   const proposal = await lockProposal(tx, work.run.id);
   if (!proposal) return;
   const keyOf = ({ input }: { input: unknown }): string => rowKey(input as AnyRow, proposal.keyColumns);
+  // Staged rows are written only if the run succeeds, so otherwise the next run must read them all again.
+  const keepsProgress = !hasSucceeded(ending) && !sinksOf(traitsOf(work.job)).some(({ staged }) => staged);
 
-  await saveFailedKeys(tx, proposal, failedKeys(tx, work, keyOf));
+  async function* toReadAgain() {
+    yield* failedKeys(tx, work, keyOf);
+    if (keepsProgress) yield* keepHalfDone(tx, work, keyOf);
+  }
+  await saveFailedKeys(tx, proposal, toReadAgain());
   if (hasSucceeded(ending)) await advanceWatermark(tx, proposal);
-  else if (!stagesRows(work)) await rememberFinishedRows(tx, proposal, unprocessedKeys(tx, work, keyOf));
+  else if (keepsProgress) await rememberFinishedRows(tx, proposal, unprocessedKeys(tx, work, keyOf));
   // A stopped run needs it again if it is resumed.
   if (ending !== 'stopped') await deleteProposal(tx, proposal);
 }
 
 type KeyOf = (record: { input: unknown }) => string;
-
-/** Staged rows are written only if the run succeeds. */
-function stagesRows({ steps }: Work): boolean {
-  return steps.some(({ aggregator }) => aggregator?.sink?.transactional && aggregator.sink.publish);
-}
 
 async function* failedKeys(tx: Connection, { run }: Work, keyOf: KeyOf) {
   const page: { key: string; index: number }[] = [];
@@ -41,9 +54,35 @@ async function* failedKeys(tx: Connection, { run }: Work, keyOf: KeyOf) {
   if (page.length > 0) yield page;
 }
 
-async function* unprocessedKeys(tx: Connection, work: Work, keyOf: KeyOf): AsyncGenerator<string[]> {
-  for (const id of await selectBlockIds(tx, work.run.id)) {
-    const block = await selectBlock(tx, id);
-    for (const part of block ? unbundle(block) : []) yield decodeBlock(part, recordHome(work)).records.map(keyOf);
+/** Keeps the unfinished records that have already written as failed ones are kept, so that no run repeats those steps. */
+async function* keepHalfDone(tx: Connection, work: Work, keyOf: KeyOf) {
+  const { id } = work.run;
+  await deleteHalfDone(tx, id);
+  for await (const { records, step, atAggregator, written } of readUnfinished(tx, work, await selectBlockIds(tx, id))) {
+    const halfDone = written.length > 0 ? records.filter(({ failed }) => !failed) : [];
+    if (halfDone.length === 0) continue;
+    const place = {
+      position: step.position,
+      step: step.name,
+      type: '',
+      message: '',
+      line: null,
+      inAggregator: atAggregator,
+    };
+    const rows = halfDone.map((record) => {
+      const kept: KeptRecord = [
+        record.raw,
+        step.position > 0 ? record.entry : undefined,
+        atAggregator ? record.state : undefined,
+      ];
+      return { ...place, index: record.index, key: record.ownKey ?? null, record: pack(kept) };
+    });
+    await insertFailures(tx, id, rows, { halfDone: true });
+    yield halfDone.map((record) => ({ key: keyOf(record), index: record.index }));
   }
+}
+
+async function* unprocessedKeys(tx: Connection, work: Work, keyOf: KeyOf): AsyncGenerator<string[]> {
+  for await (const { records } of readUnfinished(tx, work, await selectBlockIds(tx, work.run.id)))
+    yield records.map(keyOf);
 }

@@ -147,11 +147,12 @@ export async function resolveClaims(tx: Connection, runId: string, unfinished: r
        returning origin_seq, origin_index
      ), failed_in as (
        select r.id from done join rowmill.runs r on r.seq = done.origin_seq
+       where not exists (select from rowmill.failures where run_id = r.id and index = done.origin_index and half_done offset 0)
        union all
        select earlier.run_id from done cross join lateral (
          select run_id from rowmill.claims c
          where origin_seq = done.origin_seq and origin_index = done.origin_index and run_id <> $1
-           and exists (select from rowmill.failures where run_id = c.run_id and index = c.index)
+           and exists (select from rowmill.failures where run_id = c.run_id and index = c.index and not half_done)
          offset 0) earlier
      )
      update rowmill.runs r set resolved = least(failed, resolved + counted.records)
@@ -160,10 +161,11 @@ export async function resolveClaims(tx: Connection, runId: string, unfinished: r
   );
 }
 
-/** How many of the records that a stopped run has given up have been claimed by another since. */
+/** How many of the records that a stopped run has not finished have been claimed by another since. */
 export async function countLostClaims(db: Connection, runId: string): Promise<number> {
   const { rows } = await db.query<{ count: number }>(
-    `select count(*) from rowmill.claims c where run_id = $1 and outcome = 'dropped' and exists (${CLAIMED_SINCE})`,
+    `select count(*) from rowmill.claims c where run_id = $1 and outcome is distinct from 'done' and exists (${CLAIMED_SINCE})
+       and not exists (select from rowmill.failures where run_id = $1 and index = c.index and not half_done offset 0)`,
     [runId],
   );
   return rows[0]?.count ?? 0;

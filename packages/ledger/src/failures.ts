@@ -13,18 +13,33 @@ export interface FailureRow extends StepError {
   inAggregator: boolean;
 }
 
-export async function insertFailures(tx: Connection, runId: string, failures: readonly FailureRow[]): Promise<void> {
+/** Records that are only `halfDone` can be claimed as failed ones can, but are neither counted nor listed. */
+export async function insertFailures(
+  tx: Connection,
+  runId: string,
+  failures: readonly FailureRow[],
+  { halfDone = false } = {},
+): Promise<void> {
   if (failures.length === 0) return;
   const [bytes, starts, lengths] = joinBytes(failures.map(({ record }) => record ?? new Uint8Array()));
   const described = failures.map(({ record: _, ...row }, at) => ({ ...row, start: starts[at], length: lengths[at] }));
   await tx.query(
-    `insert into rowmill.failures (run_id, index, position, step, type, message, line, key, in_aggregator, record)
-     select $1, index, position, step, type, message, line, key, "inAggregator",
+    `insert into rowmill.failures (run_id, index, position, step, type, message, line, key, in_aggregator, half_done, record)
+     select $1, index, position, step, type, message, line, key, "inAggregator", $4,
        nullif(substring($3::bytea from start for length), '')
      from json_to_recordset($2) as f(
        index bigint, position int, step text, type text, message text, line bigint, key text, "inAggregator" bool,
        start int, length int)`,
-    [runId, JSON.stringify(described), bytes],
+    [runId, JSON.stringify(described), bytes, halfDone],
+  );
+}
+
+/** For a stopped run that goes on with its records itself, or ends once more. */
+export async function deleteHalfDone(tx: Connection, runId: string): Promise<void> {
+  await tx.query(
+    `with deleted as (delete from rowmill.failures where run_id = $1 and half_done returning index)
+     delete from rowmill.watermark_failed_keys where run_id = $1 and index in (select index from deleted)`,
+    [runId],
   );
 }
 
@@ -44,7 +59,7 @@ export const FAILURE_PAGE_BYTES = 2 * 1024 * 1024;
 
 /** SQL. With a limit that it can see, a planner that expects fewer rows than that would fetch and sort all that follow. */
 const pageOf = (condition: string): string => `select distinct index from rowmill.failures
-  where run_id = $1 and index > $2 and ${condition} order by index limit (select $3::int)`;
+  where run_id = $1 and index > $2 and not half_done and ${condition} order by index limit (select $3::int)`;
 
 export async function selectFailedIndexes(db: Connection, runId: string, { after, limit }: Page): Promise<number[]> {
   const { rows } = await db.query<{ index: number }>(pageOf('true'), [runId, after, limit]);

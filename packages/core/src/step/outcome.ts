@@ -10,7 +10,7 @@ import type { LiveRecord, RecordState } from './live-record.ts';
  * What the ledger keeps of a failed record. Part of the stored format. Without `entry`, `raw` is read again.
  * `afterVerbs` is kept for a record that failed in an aggregator, after verbs whose writes a retry must not repeat.
  */
-export type KeptRecord = [raw: unknown, entry?: RecordState | undefined, afterVerbs?: RecordState];
+export type KeptRecord = [raw: unknown, entry?: RecordState | undefined, afterVerbs?: RecordState | undefined];
 
 export interface Failure {
   record: LiveRecord;

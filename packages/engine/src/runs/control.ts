@@ -1,10 +1,14 @@
 import { ConsentNeeded, hasEnded, quote, UserError } from '@rowmill/core';
 import {
   beginCompletion,
+  type Database,
   decideEnding,
+  deleteHalfDone,
+  inTransaction,
   markPaused,
   markResumed,
   publishes,
+  type Resumption,
   type Run,
   releaseSteps,
   repeatCompletion,
@@ -53,12 +57,20 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
   const resumed =
     way === 'take-over'
       ? run
-      : await (way === 'go-on' ? markResumed(database, run, { failureLimit, force }) : repeatCompletion(database, id));
+      : await (way === 'go-on' ? goOn(database, run, { failureLimit, force }) : repeatCompletion(database, id));
   if (!resumed) throw refusal(await requireRun(engine, id), 'resumed');
   await nudge(engine, async () => {
     await releaseSteps(database, id);
     await (resumed.status === 'queued' ? startRuns(engine, run.job) : issueTickets(engine, resumed));
     await wakeTracker(engine, id);
+  });
+}
+
+function goOn(database: Database, run: Run, resumption: Resumption): Promise<Run | undefined> {
+  return inTransaction(database, async (tx) => {
+    const resumed = await markResumed(tx, run, resumption);
+    if (resumed?.readsQuery) await deleteHalfDone(tx, run.id);
+    return resumed;
   });
 }
 

@@ -58,6 +58,8 @@ alter table rowmill.failures
   -- The record's key, if it kept one from an earlier run.
   add key text,
   add in_aggregator boolean not null default false,
+  -- Not a failure: a watermark's run ended with the record half done, and the next run takes it on from this step.
+  add half_done boolean not null default false,
   -- A run that took this record has been purged, so what became of it is no longer known.
   add untraceable boolean not null default false;
 

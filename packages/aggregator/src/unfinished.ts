@@ -1,0 +1,34 @@
+import { type Connection, decodeBlock, type LiveRecord, traitsOf, unbundle } from '@rowmill/core';
+import { hasWritten, recordHome, type Work } from '@rowmill/engine';
+import { type StepRow, selectBlock, selectSteps } from '@rowmill/ledger';
+
+/** Some records that a run has not finished. */
+export interface Unfinished {
+  records: LiveRecord[];
+  /** Where they wait. */
+  step: StepRow;
+  /** They have only that step's aggregator left, and its verbs have written. */
+  atAggregator: boolean;
+  /** The steps that have committed writes for them. */
+  written: string[];
+}
+
+export async function* readUnfinished(
+  tx: Connection,
+  work: Work,
+  blockIds: readonly number[],
+): AsyncGenerator<Unfinished> {
+  if (blockIds.length === 0) return;
+  const steps = await selectSteps(tx, [work.run.id]);
+  const traits = new Map(traitsOf(work.job).steps.map((step) => [step.name, step]));
+  for (const id of blockIds) {
+    const block = await selectBlock(tx, id);
+    if (!block) continue;
+    const step = steps[block.step] as StepRow;
+    const atAggregator = (block.stage === 'flush' || block.stage === 'held') && Boolean(step.wrote);
+    const passed = steps.slice(0, block.step).filter((earlier) => hasWritten(earlier, traits.get(earlier.name)));
+    const written = [...passed, ...(atAggregator ? [step] : [])].map(({ name }) => name);
+    for (const part of unbundle(block))
+      yield { records: decodeBlock(part, recordHome(work)).records, step, atAggregator, written };
+  }
+}
