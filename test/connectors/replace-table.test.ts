@@ -78,13 +78,13 @@ describe.each(['embedded', 'postgres'])('replaceTable on %s', (backend) => {
     expect(await mill.rows()).toEqual(['(1,a)', '(2,a)', '(3,a)']);
   });
 
-  test('a row with no partition fails alone, at whichever level', async () => {
+  test('a row that has no partition, or that its partition refuses, fails alone', async () => {
     const mill = await startWith(
       backend,
       `create table t (year int, land text) partition by range (year);
        create table t1 partition of t for values from (2000) to (2010);
        create table t2 partition of t for values from (2010) to (2020) partition by list (land);
-       create table t2a partition of t2 for values in ('fr')`,
+       create table t2a partition of t2 (constraint late check (year > 2012)) for values in ('fr')`,
     );
     const rows = [
       [2005, 'de'],
@@ -92,10 +92,12 @@ describe.each(['embedded', 'postgres'])('replaceTable on %s', (backend) => {
       [2015, 'fr'],
       [2015, 'de'],
       [null, 'fr'],
+      [2011, 'fr'],
     ];
-    expect(await mill.replace(rows.map(([year, land]) => ({ year, land })))).toEqual(
-      Array(3).fill('no partition of relation "t" found for row'),
-    );
+    expect(await mill.replace(rows.map(([year, land]) => ({ year, land })))).toEqual([
+      ...Array(3).fill('no partition of relation "t" found for row'),
+      'new row for relation "t" violates check constraint "late of t2a"',
+    ]);
     expect(await mill.rows()).toEqual(['(2005,de)', '(2015,fr)']);
   });
 
@@ -188,6 +190,11 @@ describe('under row-level security', () => {
   ])('the policies %j pause the run, and no row is doubled', async (policies, why) => {
     const paused = { status: 'paused', reason: expect.stringContaining(why), rows: [1, 2] };
     expect(await replaceUnder(policies, [1, 2])).toEqual(paused);
+  });
+
+  test('a row that the policies do not let in fails alone', async () => {
+    const policies = ['using (true)', 'as restrictive for insert with check (exists (select where t.n < 5))'];
+    expect(await replaceUnder(policies, [3, 7, 4])).toMatchObject({ status: 'completed_with_failures', rows: [3, 4] });
   });
 
   test("a tenant's rows are replaced, and those of others stay", async () => {

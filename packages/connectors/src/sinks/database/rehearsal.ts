@@ -1,4 +1,4 @@
-import { checkParents, type RowRules, type RowTrigger } from './row-rules.ts';
+import { checkRow, type RowRules, type RowTrigger } from './row-rules.ts';
 import { literal } from './statement.ts';
 import type { Table } from './table.ts';
 
@@ -23,7 +23,7 @@ export function rehearsingStage(table: Table, stage: string, rules: RowRules): s
   const mayBeFilled = columns.filter(({ name }) => others.some((trigger) => mayFill(trigger, name)));
 
   const body = `
-    #variable_conflict use_variable
+    #variable_conflict use_column
     declare
       rowmill_completed record;
       rowmill_checked record;
@@ -38,7 +38,7 @@ export function rehearsingStage(table: Table, stage: string, rules: RowRules): s
             if not found then raise sqlstate 'RM003'; end if;
           end loop;
           ${insert('checked', 'rowmill_completed')} returning * into rowmill_checked;
-          ${checkParents(rules, 'rowmill_checked', table.bareName)}
+          ${checkRow(rules, 'rowmill_checked', table.bareName)}
           raise sqlstate 'RM002';
         exception
           when sqlstate 'RM002' then

@@ -4,8 +4,12 @@ import { literal } from './statement.ts';
 export interface RowRules {
   /** Those to other tables, where this user sees every row. */
   foreignKeys: ForeignKey[];
+  /** What row-level security asks of a new row, if it is in force and lets any in. */
+  policy: string | null;
   /** The condition that a row has a partition, if it needs one. */
   partitions: string | null;
+  /** The checks that only some partitions have, each as a constraint of the whole table. */
+  partitionChecks: string[];
   /** The BEFORE INSERT triggers for each row. */
   triggers: RowTrigger[];
 }
@@ -46,6 +50,17 @@ export const ROW_RULES = `json_build_object(
       string_agg(coalesce(pg_get_partition_constraintdef(relid), 'true'), ' or ' order by relid) filter (where isleaf),
       'false') end
     from pg_partition_tree(target)),
+  'partitionChecks', array(
+    select format('constraint %I check (not %s or %s)', format('%s of %s', conname, relid),
+      coalesce(pg_get_partition_constraintdef(relid), 'true'), pg_get_expr(conbin, conrelid))
+    from pg_partition_tree(target) join pg_constraint c on conrelid = relid
+    where level > 0 and contype = 'c' and coninhcount = 0 order by c.oid),
+  'policy', (
+    select '(' || string_agg(rule, ' or ' order by polname) filter (where polpermissive) || ')'
+      || coalesce(' and ' || string_agg(rule, ' and ' order by polname) filter (where not polpermissive), '')
+    from pg_policy, pg_get_expr(coalesce(polwithcheck, polqual), polrelid) as rule
+    where polrelid = target and polcmd in ('a', '*') and row_security_active(target)
+      and exists (select from unnest(polroles) as role where case when role = 0 then true else pg_has_role(role, 'usage') end)),
   'triggers', array(
     select json_build_object('name', quote_ident(tgname),
       'source', case when lanname = 'plpgsql' then prosrc end,
@@ -59,10 +74,10 @@ export const ROW_RULES = `json_build_object(
     order by t.oid))`;
 
 /**
- * PL/pgSQL that refuses the record `row` as the foreign keys would. Real ones would keep people from deleting the
+ * PL/pgSQL that refuses the record `row` as the policy and the foreign keys would. Real keys would keep people from deleting the
  * parents' rows for as long as a run is stopped, and dropping them would block the parents' readers.
  */
-export function checkParents({ foreignKeys }: RowRules, row: string, tableName: string): string {
+export function checkRow({ foreignKeys, policy }: RowRules, row: string, tableName: string): string {
   const checks = foreignKeys.map(({ name, parent, pairs, matchFull }) => {
     const values = pairs.map(([own]) => `${row}.${own}`).join(', ');
     const matches = pairs.map(([own, other]) => `parent.${other} = ${row}.${own}`).join(' and ');
@@ -72,5 +87,11 @@ export function checkParents({ foreignKeys }: RowRules, row: string, tableName: 
       raise foreign_key_violation using message = ${literal(message)};
     end if;`;
   });
+  if (policy) {
+    const message = `new row violates row-level security policy for table "${tableName}"`;
+    checks.unshift(`if not exists (select from (select ${row}.*) as "${tableName.replaceAll('"', '""')}" where ${policy}) then
+      raise check_violation using message = ${literal(message)};
+    end if;`);
+  }
   return checks.join('\n');
 }

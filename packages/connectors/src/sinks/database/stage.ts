@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type Connection, RecordError, type SinkContext } from '@rowmill/core';
 import { rehearsingStage, triggerOn } from './rehearsal.ts';
-import { checkParents, ROW_RULES, type RowRules } from './row-rules.ts';
+import { checkRow, ROW_RULES, type RowRules } from './row-rules.ts';
 import type { Table } from './table.ts';
 
 /** The name of a table in the schema `rowmill` that lasts as long as one step of one run. Run ids need no quoting. */
@@ -87,13 +87,13 @@ function creating(table: Table, stage: string, rules: RowRules): string[] {
   if (rules.triggers.length > 0) {
     return [...strictCopy(table, `${stage}_checked`, rules), ...rehearsingStage(table, stage, rules)];
   }
-  const checks = checkParents(rules, 'new', table.bareName);
-  const body = `#variable_conflict use_variable\nbegin ${checks} return null; end`;
+  const checks = checkRow(rules, 'new', table.bareName);
+  const body = `#variable_conflict use_column\nbegin ${checks} return null; end`;
   // After the insert, when generated columns have their values.
   return [...strictCopy(table, stage, rules), ...(checks ? triggerOn(stage, 'after', body) : [])];
 }
 
-function strictCopy(table: Table, copy: string, { partitions }: RowRules): string[] {
+function strictCopy(table: Table, copy: string, { partitions, partitionChecks }: RowRules): string[] {
   return [
     `create table ${copy} (like ${table.sql} including all excluding identity excluding statistics excluding comments)`,
     // The table's own sequence, so that rows added to it later do not clash with these.
@@ -101,6 +101,7 @@ function strictCopy(table: Table, copy: string, { partitions }: RowRules): strin
       .filter((column) => column.identity)
       .map((column) => `alter table ${copy} alter ${column.sql} set default ${column.fallback}`),
     ...(partitions ? [`alter table ${copy} add constraint ${HAS_PARTITION} check (${partitions})`] : []),
+    ...partitionChecks.map((check) => `alter table ${copy} add ${check}`),
   ];
 }
 
