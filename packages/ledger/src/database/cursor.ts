@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { type AnyRow, type Connection, CURSOR_TRANSACTION, type CursorQuery, waitOutTimeout } from '@rowmill/core';
-import { setTimeZone } from './transaction.ts';
+import { setTimeZone } from './time-zone.ts';
 
 /**
  * FETCH counts rows, and says nothing of how wide the next ones are. So each row is followed by an empty one for every

@@ -1,12 +1,6 @@
 import type { Transaction } from '@rowmill/core';
-import pg from 'pg';
 import type { Pool } from './pool.ts';
 import type { Session } from './session.ts';
-
-/** For a transaction's setup. Without a zone it keeps the database's. */
-export function setTimeZone(timeZone: string | undefined): string[] {
-  return timeZone === undefined ? [] : [`set local timezone = ${pg.escapeLiteral(timeZone)}`];
-}
 
 /** `cancel` stops a session's running statement from outside. */
 export async function begin(
