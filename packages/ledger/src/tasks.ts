@@ -151,9 +151,12 @@ export async function selectOutages(db: Connection, runIds: readonly string[]): 
   return rows;
 }
 
-/** SQL: ends the transaction that carries a lease as its name, which may hold locks that nobody else will free. */
+/**
+ * SQL: ends the transaction that carries a lease as its name, which may hold locks that nobody else will free.
+ * A copy of the database on the same server has the same leases.
+ */
 const endTransaction = (lease: string): string => `select count(pg_terminate_backend(pid)) from pg_stat_activity
-  where application_name = ${lease} and usename = current_user`;
+  where application_name = ${lease} and usename = current_user and datname = current_database()`;
 
 /** For after a broken connection, of which the server may know nothing. */
 export async function endLostTransaction(db: Connection, { lease }: Task): Promise<void> {
@@ -165,7 +168,7 @@ const LEASE = `interval '10s'`;
 export const RENEWAL_INTERVAL = 1000;
 /** A holder that has lost its connection and also missed a renewal is dead. One that is still connected is only slow. */
 const DEAD = `t.renewed_at < now() - interval '1500ms'
-  and not exists (select from pg_stat_activity where application_name = t.holder)`;
+  and not exists (select from pg_stat_activity where application_name = t.holder and datname = current_database())`;
 
 export interface Expired {
   runId: string;
