@@ -3,6 +3,8 @@ import pg from 'pg';
 import { job, replaceTable } from 'rowmill';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { cancelRun, resumeRun } from '../../packages/engine/src/index.ts';
+import { migrate, openPostgres } from '../../packages/ledger/src/index.ts';
+import { MIGRATIONS } from '../../packages/ledger/src/migrations/index.ts';
 import { startRowmill } from '../support/rowmill.ts';
 import { createDatabase } from '../support/servers.ts';
 
@@ -200,4 +202,17 @@ describe('under row-level security', () => {
   test("a tenant's rows are replaced, and those of others stay", async () => {
     expect(await replaceUnder(['using (n % 2 = 1)'], [3, 5])).toMatchObject({ status: 'completed', rows: [2, 3, 5] });
   });
+});
+
+test('a stage from 0.1 keeps its rows through the upgrade, and loses its foreign keys', async () => {
+  const database = await openPostgres(await createDatabase(), { name: 'upgrade', connections: 1 });
+  onTestFinished(database.close);
+  await database.exec(`
+    create schema rowmill; ${MIGRATIONS.slice(0, 3).join(';')};
+    create table rowmill.migrations as select generate_series(1, 3) as version;
+    create table shops (id int primary key); insert into shops values (1);
+    create table rowmill.stage_abc_0 (shop int references shops); insert into rowmill.stage_abc_0 values (1)`);
+  await migrate(database);
+  await database.exec('delete from shops');
+  expect((await database.query('table rowmill.stage_abc_0')).rows).toEqual([{ shop: 1 }]);
 });

@@ -1,7 +1,9 @@
 import { text } from 'node:stream/consumers';
 import { failuresCsv, job } from 'rowmill';
 import { expect, test, vi } from 'vitest';
+import { createFolder, runCommand } from '../support/command.ts';
 import { startRowmill } from '../support/rowmill.ts';
+import { createDatabase } from '../support/servers.ts';
 
 function leak() {
   throw new Error('No answer from postgres://me:s3cret@db/shop or https://example.com/orders?page=2&api_key=s3cret');
@@ -36,4 +38,17 @@ test('the failures CSV has no secret from an error', async () => {
   expect(await text(failuresCsv(await mill.failures(id)))).toContain(
     'Tried /a?key=***&sig=*** then mysql://***@db then host=db password=***',
   );
+});
+
+test("a handler's own log line has no secret", async () => {
+  const cwd = createFolder({
+    'job.ts': `import { job } from 'rowmill';
+      export default job('one').from(() => []).onStart(({ log }) => log.warn({ from: 'x://me:s3/cret@db "a"' }, 'Tried pwd=s3cret'));`,
+  });
+  const { stderr } = await runCommand(['run', 'job.ts', '--json'], {
+    cwd,
+    env: { DATABASE_URL: await createDatabase() },
+  });
+  expect(stderr).toContain('Tried pwd=***');
+  expect(stderr).toContain('x://***@db');
 });
