@@ -160,6 +160,21 @@ test("the upsert sink pauses for a deferrable key's sake", async () => {
   await rowmill.pauses(rows(['a', 'b', 'c']), 'deferrable');
 });
 
+test('a row that a policy refuses fails its record, and a missing permission pauses the run', async () => {
+  const asClerk = (s) => s.tap((_, { db }) => db.query('set local role pg_monitor')).tap(insert);
+  const rowmill = await start(
+    asClerk,
+    `${TABLE}; grant insert on t to pg_monitor;
+     alter table t enable row level security; create policy own on t with check (v = 'own')`,
+  );
+  expect(await rowmill.failed(rows(['foreign', 'own', 'foreign']))).toEqual([
+    [1, '42501'],
+    [3, '42501'],
+  ]);
+  await rowmill.exec('revoke insert on t from pg_monitor');
+  await rowmill.pauses(rows(['own'], 4), 'permission denied for table t');
+});
+
 test('a published table with no replica identity pauses the run', async () => {
   const schema = 'create table t (id int unique, v text); create publication p for table t';
   await (await start(WRITERS.upsertInto, schema)).pauses(rows(['a', 'b']), 'replica identity');

@@ -14,6 +14,7 @@ export * from './names.ts';
 export * from './originals.ts';
 export * from './passed-over.ts';
 export * from './plan.ts';
+export * from './pulse.ts';
 export * from './record.ts';
 export * from './redact.ts';
 export * from './report.ts';

@@ -23,4 +23,5 @@ export { homeOf } from './work/run-facts.ts';
 export * from './work/settle.ts';
 export * from './work/sink-hooks.ts';
 export { Interrupted, MAX_CRASHES, MAX_OUTAGE } from './work/trouble.ts';
+export { MAX_BLOCKING, startWatchdog } from './work/watchdog.ts';
 export { atStep, openStepHost, recordHome, type Work } from './work/work.ts';

@@ -16,6 +16,7 @@ export async function migrate(database: Database): Promise<void> {
 
 async function applyMigrations(tx: Connection): Promise<void> {
   await tx.exec(`
+    set local statement_timeout = 0; set local lock_timeout = 0;
     select pg_advisory_xact_lock(hashtext('rowmill.migrate'));
     do $$ begin
       if not exists (select from pg_namespace where nspname = 'rowmill') then create schema rowmill; end if;

@@ -10,23 +10,30 @@ import {
 } from '@rowmill/core';
 import { atStep, Dropped, recordHome, settleBlocks, storeRouted, type Work } from '@rowmill/engine';
 import { selectBlock } from '@rowmill/ledger';
+import { interruptible } from './interruptible.ts';
 import { findOpenSteps } from './open-steps.ts';
 import { type InHand, type Round, runRound } from './round.ts';
 
 /** A single record that has been in a dying process this often, all but the first time alone, is the cause. */
 const CRASHES_TO_CONDEMN = 3;
 const PIECES_AFTER_CRASH = 16;
+/** About how many interruptible calls fit a time slice. The records beyond that would go on as an ordinary block. */
+const MAX_INTERRUPTIBLE = 2000;
 
 /** Takes one block through its step, and on into those of the steps that this worker `takes` which need no commit first. */
 export async function workOnBlock(work: Work, takes: (step: string) => boolean): Promise<void> {
   const { engine, task } = work;
   const [block, openSteps] = await Promise.all([selectBlock(engine.database, task.id), findOpenSteps(work, takes)]);
   if (!block) throw new Dropped('The block is gone.');
-  if (task.crashes > 0 && block.count > 1) return split(work, block, PIECES_AFTER_CRASH, true);
+  const stalled = task.expiries > 0;
+  if ((task.crashes > 0 && block.count > 1) || (stalled && block.count > MAX_INTERRUPTIBLE)) {
+    return split(work, block, PIECES_AFTER_CRASH, true);
+  }
+  const running = task.suspect || stalled ? interruptible(work) : work;
 
   const condemned = task.crashes >= CRASHES_TO_CONDEMN ? workerCrash() : undefined;
   let inHand: InHand | undefined = { block, since: performance.now(), openSteps, condemned };
-  while (inHand) inHand = await commitRound(work, inHand);
+  while (inHand) inHand = await commitRound(running, inHand);
 }
 
 /** Gives what is left to do. */

@@ -1,5 +1,6 @@
 import { ROLES, readSettings, type StartOptions, start } from '@rowmill/app';
 import { UserError } from '@rowmill/core';
+import { startWatchdog } from '@rowmill/engine';
 import { onInterrupt, whenAborted } from '../exit.ts';
 import { loadAll } from '../load-job.ts';
 import type { OutputOptions } from '../output/json.ts';
@@ -17,6 +18,7 @@ export async function serve(paths: string[], { json, ...options }: ServeOptions)
   const log = createLog(settings.logLevel, process.stderr.isTTY && !json ? 'readable' : 'json');
   const jobs = await loadAll(paths, settings);
   const { url, stop } = await start({ ...options, settings, jobs, log });
+  if (needsJobs) startWatchdog();
   const serving = { roles: options.roles ?? ROLES, jobs: jobs.map(({ name }) => name), url };
   log.info(serving, url ? `Serving at ${url}` : 'Serving');
 

@@ -1,7 +1,15 @@
 import { once } from 'node:events';
 import { DEFAULT_CONCURRENCY, openEngine, type Role, readSettings, start } from '@rowmill/app';
 import { UserError } from '@rowmill/core';
-import { adoptEndingRuns, budgetFor, discardQueues, type Engine, reportOf, viewRun } from '@rowmill/engine';
+import {
+  adoptEndingRuns,
+  budgetFor,
+  discardQueues,
+  type Engine,
+  reportOf,
+  startWatchdog,
+  viewRun,
+} from '@rowmill/engine';
 import { selectRunAhead } from '@rowmill/ledger';
 import { onInterrupt, whenAborted } from '../exit.ts';
 import { explain } from '../output/failure.ts';
@@ -46,6 +54,7 @@ async function work({ task, owner, first, runId }: Assignment, interrupted: Abor
     await tell({ kind: 'ready' });
     if (interrupted.aborted) return;
 
+    startWatchdog();
     const services = await start({
       settings,
       log,

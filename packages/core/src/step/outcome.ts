@@ -130,7 +130,7 @@ function addFailure(outcome: Outcome, record: LiveRecord, error: StepError, thro
 }
 
 export function workerCrash(
-  message = 'This record killed its process each time it ran: an exit, or out of memory.',
+  message = 'This record killed its process each time it ran: an exit, out of memory, or an endless loop.',
 ): Error {
   return new RecordError('WORKER_CRASH', message);
 }

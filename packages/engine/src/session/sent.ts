@@ -20,7 +20,7 @@ export interface Form<Input> {
   nulls(input: Input): Input;
   /** What to remember of input that has succeeded. */
   sample(input: Input): Input;
-  /** The values, if they are one row's. */
+  /** The values of the first row. */
   values(input: Input): readonly unknown[];
 }
 
@@ -42,10 +42,21 @@ export const QUERY: Form<Values> = {
 export const ROWS: Form<Values> = {
   send: query,
   sendNoRows: (tx, text, values) => query(tx, text, allNull(values)),
-  nulls: (values) => values.map((value) => (value instanceof Uint8Array ? '{NULL}' : '[[]]')),
-  sample: (values) => values,
-  values: (values) => values.map((value) => value instanceof Uint8Array && /^\{"(.*)"\}$/s.exec(textOf(value))?.[1]),
+  nulls: (values) => values.map((value) => (isBytes(value) ? '{NULL}' : '[[]]')),
+  sample: (values) => (values.every(isBytes) ? values.map(firstItem) : values),
+  values: (values) => values.filter(isBytes).map((array) => textOf(firstItem(array)).slice(2, -2)),
 };
+
+const isBytes = (value: unknown): value is Uint8Array => value instanceof Uint8Array;
+const [QUOTE, BACKSLASH] = [34, 92];
+
+/** An array of just the first item. Items are quoted, unless null. */
+function firstItem(array: Uint8Array): Uint8Array {
+  if (array[1] !== QUOTE) return Buffer.from('{NULL}');
+  let end = 2;
+  while (end < array.length && array[end] !== QUOTE) end += array[end] === BACKSLASH ? 2 : 1;
+  return Buffer.concat([array.subarray(0, end), Buffer.from('"}')]);
+}
 
 const LF = 10;
 const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);

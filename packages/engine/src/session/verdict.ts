@@ -61,6 +61,7 @@ export async function weigh(error: SqlError, controls: Controls, known: Circumst
   const earlier = await controls.withEarlierInput();
   if (earlier === 'same') return presumed;
   if (withNoRows === 'locked') return 'contention';
+  if (isRefusedByPolicy(error)) return 'record';
   if (known.quotesValue || isRaised(error) || isSyntaxOfValue(error)) {
     return earlier !== 'passed' && (await controls.withNulls()) === 'same' ? presumed : 'record';
   }
@@ -80,6 +81,11 @@ async function weighTimeout(controls: Controls): Promise<Trouble> {
 /** By `RAISE`, with whatever code its author chose. */
 function isRaised({ routine }: SqlError): boolean {
   return routine === 'exec_stmt_raise';
+}
+
+/** Row-level security checks a row as a constraint does, but has the code of a missing permission. */
+function isRefusedByPolicy({ routine }: SqlError): boolean {
+  return routine === 'ExecWithCheckOptions';
 }
 
 /** The context is translated, but names the language in every translation. */

@@ -2,6 +2,7 @@ import { type Job, summarize } from '@rowmill/core';
 import type { Engine } from '../engine.ts';
 import { type ContextMaker, contextMakerWith } from '../session/context.ts';
 import { createResourceHost } from './limiters.ts';
+import { watchTask } from './watchdog.ts';
 
 export interface Resources {
   /** Opens the job's resources at its first task. One that failed to open is tried again by the next. */
@@ -18,7 +19,10 @@ export function createResources(engine: Engine): Resources {
   function open(resource: Job['uses'][string]): Promise<unknown> {
     let value = opened.get(resource);
     if (!value) {
-      value = (async () => resource.open(host))();
+      // Another job's timeout must not limit how long this blocks.
+      const opening = new AbortController();
+      watchTask(opening.signal);
+      value = (async () => resource.open(host))().finally(() => opening.abort());
       opened.set(resource, value);
       value.catch(() => opened.delete(resource));
     }

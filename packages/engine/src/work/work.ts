@@ -7,6 +7,7 @@ import { Session } from '../session/session.ts';
 import type { Host } from './host.ts';
 import { keyLogOf } from './key-log.ts';
 import type { RunFacts } from './run-facts.ts';
+import { watchHandler, watchTask } from './watchdog.ts';
 
 /** One claimed task, with all that doing it takes. */
 export interface Work {
@@ -69,8 +70,13 @@ export async function openStepHost(work: Work, defer?: StepHost['defer']): Promi
   const around = { session, mailer: host.mailer, log, params: facts.params, run: info, position, pure, keyLogOn };
   const contextFor = (scope: SessionScope) => makeContext(scope, around);
   const { signal } = session;
+  const timeout = timeoutOf(work);
+  watchTask(signal, timeout);
   return {
-    open: (label, part) => new SessionScope(session, label, contextFor, part && session.evidenceOf(position, part)),
+    open(label, part) {
+      if (timeout !== undefined) watchHandler(timeout);
+      return new SessionScope(session, label, contextFor, part && session.evidenceOf(position, part));
+    },
     defer,
     get crowded() {
       return session.crowded;
@@ -80,6 +86,13 @@ export async function openStepHost(work: Work, defer?: StepHost['defer']): Promi
     },
     failuresLeft: run.failureLimit === null ? Number.POSITIVE_INFINITY : run.failureLimit - run.newlyFailed,
   };
+}
+
+/** A step's timeout is for a record or a group, not for a hook or a whole stream. */
+function timeoutOf({ steps, task }: Work): number | undefined {
+  const step = steps[task.step];
+  const applies = task.kind === 'block' || (task.kind === 'gather' && step?.aggregator?.kind !== 'stream');
+  return applies ? step?.timeout : undefined;
 }
 
 /** For tasks of a run that has loaded. */

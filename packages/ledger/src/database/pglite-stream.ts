@@ -1,6 +1,7 @@
 import { Duplex } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import type { PGlite } from '@electric-sql/pglite';
+import { PULSE, pulse } from '@rowmill/core';
 
 /**
  * PGlite in the shape of a socket, so that pg drives it and both databases behave alike. PGlite needs each request
@@ -13,7 +14,10 @@ export function streamTo(pglite: PGlite): Duplex {
     if (stream.destroyed) return;
     const parts: Buffer[] = [];
     const onRawData = (bytes: Uint8Array) => parts.push(Buffer.from(bytes));
-    await pglite.execProtocolRawStream(request, { syncToFs: false, onRawData });
+    Atomics.add(pulse, PULSE.excused, 1);
+    await pglite
+      .execProtocolRawStream(request, { syncToFs: false, onRawData })
+      .finally(() => Atomics.sub(pulse, PULSE.excused, 1));
     stream.push(Buffer.concat(parts));
   }
 

@@ -243,7 +243,7 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
       parameterTypes = new Map();
       return (await sendSimple(() => client.query(statement))).command;
     },
-    selectBytes: (text, length) => sendSimple(() => copyBytesOut(client, text, length)),
+    selectBytes: (text, length) => sendSimple(() => copyBytesOut(client, text, length)).catch(waitOutTimeout),
     copy(target, data, options) {
       used = true;
       return sendSimple(() =>
