@@ -35,7 +35,8 @@ const declared = () => csv({ columns: Object.fromEntries(columns.map(({ header, 
 const INSERT = `insert into target values (${columns.map((_, i) => `$${i + 1}`)})`;
 
 const file = { csv, json, jsonl, xlsx, xml: () => xml({ element: 'row' }) }[BENCH_FORMAT];
-const from = (source, options) => job('bench', { maxFailedRecords: -1, ...options }).from(source);
+// The benchmark sends one file many times.
+const from = (source, options) => job('bench', { maxFailedRecords: -1, duplicates: 'run', ...options }).from(source);
 const load = (source, sink, options) => from(source).step('load', (s) => s.map(step).aggregate(sink, options));
 
 const JOBS = {

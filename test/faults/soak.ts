@@ -23,7 +23,7 @@ const postgres = await startPostgres();
 
 const SERVICES = ['api', 'dispatcher', 'worker', 'worker', 'aggregator', 'tracker'];
 const SCHEMA = 'create table rows (n int, region text, item text, day date, units int, price numeric, note text)';
-const WRITE = `job('soak').step('write', (s) => s.aggregate(insertInto('rows')))`;
+const WRITE = `job('soak', { duplicates: 'run' }).step('write', (s) => s.aggregate(insertInto('rows')))`;
 
 function report(what: string, figure: string, fine = true): void {
   console.log(`${fine ? 'ok    ' : 'FAILED'} ${what}: ${figure}`);
@@ -161,7 +161,7 @@ const PARTS = {
     ),
 
   runs: () =>
-    withServices(WRITE.replace("'soak'", "'soak', { schedulingStrategy: 'ROUND_ROBIN' }"), SERVICES, async (bench) => {
+    withServices(WRITE.replace('{', "{ schedulingStrategy: 'ROUND_ROBIN',"), SERVICES, async (bench) => {
       const each = scaled(10);
       for (const half of ['first', 'second']) {
         const began = performance.now();

@@ -2,7 +2,7 @@ import { job } from 'rowmill';
 import { noteEnding, noteStart, refuseSome } from './steps.js';
 
 // Its second step commits several times for each block.
-export default job('quick', { maxFailedRecords: -1 })
+export default job('quick', { maxFailedRecords: -1, duplicates: 'run' })
   .onStart(noteStart)
   .step('compute', (s) => s.map(refuseSome))
   .step('write', (s) =>

@@ -2,5 +2,7 @@ import { job } from 'rowmill';
 import { noteStart, withSteps } from './steps.js';
 
 export default withSteps(
-  job('uploads', { maxFailedRecords: -1, blockSize: 25, schedulingStrategy: 'ROUND_ROBIN' }).onStart(noteStart),
+  job('uploads', { maxFailedRecords: -1, duplicates: 'run', blockSize: 25, schedulingStrategy: 'ROUND_ROBIN' }).onStart(
+    noteStart,
+  ),
 );
