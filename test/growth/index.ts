@@ -3,8 +3,12 @@ import { CASES, type Case } from './cases.ts';
 import { type Cost, measure, STATISTICS } from './measure.ts';
 
 const MAX_GROWTH = 12;
-/** For what should cost the same at any size. An index that is ten times as big can have one more level. */
+/** For what should cost the same at any size. */
 const MAX_FLAT_GROWTH = 2;
+/** One statement alone may grow this much more, as its index gains a level. A quadratic one grows a hundredfold. */
+const STATEMENT_ALLOWANCE = 2;
+/** A statement with less than this share of the small run's cost counts as having had it. */
+const LEAST_SHARE = 0.01;
 const MAX_MEGABYTES = 400;
 /** Below these, the cost is mostly that of timers and of a coarse clock, so the small run counts as having cost this. */
 const LEAST = { buffers: 1000, cpuSeconds: 0.5 };
@@ -51,9 +55,9 @@ export async function checkGrowth({ cli, scaled, picked, report }: Options): Pro
 function judge({ flat }: Case, tenth: Cost, whole: Cost): [figure: string, fine: boolean] {
   const limit = flat ? MAX_FLAT_GROWTH : MAX_GROWTH;
   const total = ({ statements }: Cost) => [...statements.values()].reduce((sum, cost) => sum + cost, 0);
-  const compare = (what: string, small: number, large: number, least: number) => ({
+  const compare = (what: string, small: number, large: number, least: number, allowance = 1) => ({
     figure: `${what} ${Number(small.toFixed(1))} to ${Number(large.toFixed(1))}`,
-    fine: large <= limit * Math.max(small, least),
+    fine: large <= allowance * limit * Math.max(small, least),
   });
   const totals = [
     compare('buffers and rows', total(tenth), total(whole), LEAST.buffers),
@@ -61,8 +65,11 @@ function judge({ flat }: Case, tenth: Cost, whole: Cost): [figure: string, fine:
     compare('of Rowmill', tenth.cpuSeconds.rowmill, whole.cpuSeconds.rowmill, LEAST.cpuSeconds),
     { figure: `peak ${whole.peakMegabytes} MB`, fine: whole.peakMegabytes <= MAX_MEGABYTES },
   ];
+  const least = Math.max(LEAST.buffers, LEAST_SHARE * total(tenth));
   const outgrown = [...whole.statements]
-    .map(([text, cost]) => compare(`${quote(text)}:`, tenth.statements.get(text) ?? 0, cost, LEAST.buffers))
+    .map(([text, cost]) =>
+      compare(`${quote(text)}:`, tenth.statements.get(text) ?? 0, cost, least, STATEMENT_ALLOWANCE),
+    )
     .filter(({ fine }) => !fine);
   const figures = (checks: typeof totals) => checks.map(({ figure }) => figure);
   const hint = totals[1].fine ? '' : `${quote(whole.slowest)}: the slowest`;

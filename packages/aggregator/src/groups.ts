@@ -17,7 +17,7 @@ import { heldBlocks } from './held.ts';
 
 /** About how much one transaction takes, unless a group is bigger. */
 const RECORDS_AT_ONCE = 4000;
-const BYTES_AT_ONCE = 8 * 1024 * 1024;
+const BYTES_AT_ONCE = 4 * 1024 * 1024;
 const CRASHES_TO_NARROW = 2;
 const NARROWING = 8;
 

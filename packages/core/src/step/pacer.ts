@@ -9,7 +9,7 @@ const FIRST_LOOK = 250;
 const PIECE_TIME = 600;
 const MAX_PIECES = 256;
 /** What records have been given stays in memory, several times over, until the commit. */
-const MAX_BYTES = 4 * 1024 * 1024;
+const MAX_BYTES = 2 * 1024 * 1024;
 /** Past 64 savepoints with writes in one transaction, every snapshot on the server gets slower. */
 export const MAX_WRITING_SCOPES = 60;
 

@@ -24,8 +24,8 @@ export async function* failurePages(
   runId: string,
   query: FailureQuery,
 ): AsyncGenerator<FailureRow[][]> {
-  const limit = query.pageSize ?? 250;
-  for (let after = query.after ?? 0; ; ) {
+  const { pageSize = 250 } = query;
+  for (let after = query.after ?? 0, limit = pageSize; ; ) {
     const page: FailureRow[][] = [];
     for (const row of await selectFailures(db, runId, query, { after, limit })) {
       if (row.index !== after) page.push([]);
@@ -34,6 +34,8 @@ export async function* failurePages(
     }
     if (page.length === 0) return;
     yield page;
+    // Where large records cut a page short, the rest of it would be looked up again for every page.
+    limit = Math.min(pageSize, 2 * page.length);
   }
 }
 
