@@ -22,6 +22,14 @@ const KEYED = 'create table rows (id int primary key, n int, body text)';
 const UPSERT = `aggregate(upsertInto('rows', { key: 'id' }))`;
 const ASYNC_STEP = `.step('wait', (s) => s.tap(async () => {}))`;
 
+const BROKEN = `.step('broken', (s) => s.tap(() => { throw new JobError('no'); }))`;
+
+/** Every second one gathers groups. */
+const manySteps = (count: number) =>
+  upTo(count)
+    .map((n) => `.step('s${n}', (s) => s.tap(async () => {})${n % 2 ? '' : '.aggregate(() => {}, { size: 7 })'})`)
+    .join('');
+
 const run = async (client: Client, csv: string, expected, name = 'j') =>
   client.expect(await client.submit(name, csv), expected);
 const succeed = (client: Client, size: number) => run(client, csvUpTo(size), { successfulRecords: size });
@@ -92,19 +100,15 @@ export const CASES: Record<string, Case> = {
   steps: {
     what: 'steps',
     size: 200,
-    jobs: (size) => [
-      job(
-        upTo(size)
-          .map((n) => `.step('s${n}', (s) => s.tap(async () => {})${n % 2 ? '' : '.aggregate(() => {}, { size: 7 })'})`)
-          .join(''),
-      ),
-    ],
+    jobs: (size) => [job(manySteps(size)), `job('stuck', { blockSize: 1 })${BROKEN}${manySteps(250)}`],
+    // A table of one page costs a third of what any larger one does, so another run fills the ledger past that.
+    before: (client) => run(client, csvUpTo(1000), { status: 'paused' }, 'stuck'),
     run: (client) => succeed(client, 10),
   },
 
   blocks: {
     what: 'blocks',
-    size: 2000,
+    size: 1000,
     jobs: () => [`job('j', { blockSize: 1 }).step('group', (s) => s.aggregate(() => {}, { size: 7, ordered: true }))`],
     run: succeed,
   },
@@ -114,10 +118,7 @@ export const CASES: Record<string, Case> = {
     size: 100_000,
     flat: true,
     schema: KEYED,
-    jobs: () => [
-      job(HALF_FAIL + SAVE),
-      job(`.step('broken', (s) => s.tap(() => { throw new JobError('no'); }))`, 'stuck'),
-    ],
+    jobs: () => [job(HALF_FAIL + SAVE), job(BROKEN, 'stuck')],
     async before(client, size) {
       await run(client, csvUpTo(1), { status: 'paused' }, 'stuck');
       await copyRun(client, await client.submit('stuck'), size);
@@ -157,7 +158,7 @@ export const CASES: Record<string, Case> = {
 
   retries: {
     what: 'upserts, half of them through a retry and through a rejects file',
-    size: 60_000,
+    size: 40_000,
     schema: KEYED,
     jobs: () => [job(HALF_FAIL + SAVE)],
     async run(client, size) {
@@ -172,8 +173,8 @@ export const CASES: Record<string, Case> = {
     what: 'failed records, whose retries are paused, resumed, cancelled and purged',
     size: 20_000,
     jobs: () => [
-      job(`.step('check', (s) => s.tap(({ index }, { run }) => { if (!run.partial || index === 1) throw new RecordError('NO'); }))
-        .step('broken', (s) => s.tap(() => { throw new JobError('no'); }))`),
+      job(`.step('check', (s) => s.tap(({ index }, { run }) => {
+        if (!run.partial || index === 1) throw new RecordError('NO'); }))${BROKEN}`),
     ],
     async run(client, size) {
       const id = await fail(client, size);

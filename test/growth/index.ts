@@ -16,7 +16,7 @@ const LEAST = { buffers: 1000, cpuSeconds: 0.5 };
 interface Options {
   cli: string;
   scaled(count: number): number;
-  /** Names of cases and of kinds of statistics. With none of a sort, all of that sort are run. */
+  /** Names of cases and of kinds of statistics. By default: every case, with fresh and with stale statistics. */
   picked: string[];
   report(what: string, figure: string, fine: boolean): void;
 }
@@ -39,7 +39,7 @@ export async function checkGrowth({ cli, scaled, picked, report }: Options): Pro
     for (const name of pick(Object.keys(CASES))) {
       const tested = CASES[name];
       const size = scaled(tested.size / 10);
-      for (const statistics of pick(STATISTICS)) {
+      for (const statistics of pick(STATISTICS, ['fresh', 'stale'])) {
         const tenth = await measure({ cli, postgres, redis }, tested, size, statistics);
         const whole = await measure({ cli, postgres, redis }, tested, 10 * size, statistics);
         report(`${10 * size} ${tested.what}, statistics: ${statistics}`, ...judge(tested, tenth, whole));

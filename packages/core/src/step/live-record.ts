@@ -4,8 +4,8 @@ import { spreadable } from '../spreadable.ts';
 import { copyValue, findUnstorable, pack, unpackLazily } from '../values.ts';
 import { payloadOf } from './condensed.ts';
 import type { FirstVars } from './first-vars.ts';
-import { isFlatRow } from './parts.ts';
-import { sizeOf } from './size.ts';
+import { sizeIfFlat } from './parts.ts';
+import { sizeOf, VALUE_BYTES } from './size.ts';
 import { snapshot } from './snapshot.ts';
 
 /** What all records of a run share. */
@@ -52,6 +52,8 @@ export class LiveRecord implements GroupRecord {
   #vars: Vars | undefined;
   /** Whether `#vars` is in the form that handlers see, and not in that of a `RecordState`. */
   #expanded = false;
+  /** Its size, if the last `detach` found that on its way, or else 0. */
+  #flatSize = 0;
   #input: unknown;
   #entry: RecordState | undefined;
   #verdict: { error: unknown } | undefined;
@@ -151,18 +153,20 @@ export class LiveRecord implements GroupRecord {
     this.payload = payload;
     this.#vars = vars;
     this.#expanded = false;
+    this.#flatSize = 0;
     this.#verdict = undefined;
   }
 
-  /** See `sizeOf`. */
+  /** The `sizeOf` its state. Pass `counted` unless it has just been detached. */
   size(counted: WeakSet<object> | undefined): number {
-    return sizeOf(this.payload, counted) + sizeOf(this.#storedVars, counted);
+    return (!counted && this.#flatSize) || sizeOf(this.payload, counted) + sizeOf(this.#storedVars, counted);
   }
 
   /** The record as the next step would decode it from a block. Handlers may change that copy, but not its entry. */
   handOver(): LiveRecord {
     const { index, errors, state } = this;
-    const next = new LiveRecord(this.#carrier, this.#position, index, copyValue(state[0]), copyValue(state[1]), errors);
+    const payload = this.#flatSize > 0 ? { ...(state[0] as object) } : copyValue(state[0]);
+    const next = new LiveRecord(this.#carrier, this.#position, index, payload, copyValue(state[1]), errors);
     next.#entry = state;
     return next;
   }
@@ -185,10 +189,14 @@ export class LiveRecord implements GroupRecord {
    */
   detach(): Error | undefined {
     const vars = this.#storedVars;
-    if (isFlatRow(payloadOf(this)) && (!vars || isFlatRow(vars))) {
+    const payloadSize = sizeIfFlat(payloadOf(this));
+    const varsSize = vars ? sizeIfFlat(vars) : VALUE_BYTES;
+    if (payloadSize > 0 && varsSize > 0) {
+      this.#flatSize = payloadSize + varsSize;
       this.payload = { ...(this.payload as object) };
       return undefined;
     }
+    this.#flatSize = 0;
     const unstorable = findUnstorable(this.payload, 'payload') ?? findUnstorable(vars, 'vars');
     if (unstorable) return unstorable;
     this.payload = snapshot(this.payload);

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import type { Outcome } from './outcome.ts';
 import type { StepHost } from './scope.ts';
 

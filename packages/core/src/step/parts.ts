@@ -1,4 +1,5 @@
 import { isWhole } from '../values.ts';
+import { VALUE_BYTES } from './size.ts';
 
 /**
  * An object that holds more values than this, at any depth, may be a look-up table that a handler gives to every record.
@@ -7,17 +8,33 @@ import { isWhole } from '../values.ts';
 export const LARGE = 1000;
 const BYTES_PER_VALUE = 16;
 
-/** Whether it is a small plain object of storable primitives, as most payloads are. One pass then checks it whole. */
+/**
+ * For a small plain object of primitives that are stored as they are, as most payloads are: what `sizeOf` would give. One pass then checks
+ * and measures it whole. For any other value it gives 0.
+ */
+export function sizeIfFlat(value: unknown): number {
+  if (!isObject(value) || Object.getPrototypeOf(value) !== Object.prototype) return 0;
+  let count = 0;
+  let text = 0;
+  for (const key in value) {
+    const field = (value as Record<string, unknown>)[key];
+    if (typeof field === 'string') {
+      if (!isWhole(field)) return 0;
+      text += field.length;
+    } else if (typeof field === 'symbol' || typeof field === 'function' || isObject(field) || Object.is(field, -0))
+      return 0;
+    if (key === '__proto__' || ++count > LARGE) return 0;
+  }
+  return (count + 1) * VALUE_BYTES + text;
+}
+
+/** Whether it is a small plain object that a spread copies whole, storable or not. */
 export function isFlatRow(value: unknown): value is object {
   if (!isObject(value) || Object.getPrototypeOf(value) !== Object.prototype) return false;
   let count = 0;
   for (const key in value) {
     const field = (value as Record<string, unknown>)[key];
-    const fits =
-      typeof field === 'string'
-        ? isWhole(field)
-        : typeof field !== 'symbol' && typeof field !== 'function' && !isObject(field);
-    if (!fits || key === '__proto__' || ++count > LARGE) return false;
+    if (typeof field === 'function' || isObject(field) || ++count > LARGE) return false;
   }
   return true;
 }
