@@ -106,9 +106,10 @@ function targetColumns(columns: readonly TargetColumn[], choices: ColumnChoices)
           throw refuse(`the table has no column "${name}".${suggestOther(name, names, header)} ${remedy(written)}`);
         const rival = bound.get(column.name);
         if (rival) {
-          throw refuse(
-            `both "${header[rival.at]}" and "${written}" are the table's column "${column.name}". ${remedy(written)}`,
-          );
+          const other = header[rival.at] as string;
+          const stranger =
+            looseName(written) === looseName(column.name) && looseName(other) !== looseName(written) ? other : written;
+          throw refuse(`both "${other}" and "${written}" are the table's column "${column.name}". ${remedy(stranger)}`);
         }
         bound.set(column.name, { name: column.name, at, ...specFor(column) });
       });

@@ -35,6 +35,9 @@ function expected({ type, mark, order }: CellRules): string {
 function hint(column: CellRules, text: string, where: Where): string {
   const { type } = column;
   const read = (change: Partial<CellRules>) => cellReader({ ...column, ...change })(text);
+  if (column.optional && /^(?:[-–—.?]+|#N\/A|n\.a\.|nan|none|nil)$/i.test(text)) {
+    return `If that means no value, say so with ${advise(where, 'nulls', [...(column.nulls ?? []), text])}.`;
+  }
   if (type === 'integer' && isRounded(text)) {
     return 'A spreadsheet has rounded it: format the column as text and export it again.';
   }

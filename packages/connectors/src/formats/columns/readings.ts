@@ -112,8 +112,10 @@ function infer(evidence: Evidence, file: TableFile, refuse: Refuse): string | un
   const [first] = disputes;
   if (!first) return undefined;
 
-  // Where the decimal mark is a comma, programs separate fields by something else. 1.000 as a whole number stays open.
-  const isLonePoint = (clue: Clue) => clue.column.type === 'decimal' && fits(clue, '.') && !clue.text.includes(',');
+  // Where the decimal mark is a comma, programs separate fields by something else. 1.000 as a whole number stays open,
+  // and so does €1.250, since few prices have three decimals.
+  const isLonePoint = (clue: Clue) =>
+    clue.column.type === 'decimal' && fits(clue, '.') && !clue.text.includes(',') && !splitAmount(clue.text)?.currency;
   const hasCommas = file.delimiter === ',' && file.names.length > 1;
   if (question === MARK && hasCommas && disputes.every(isLonePoint)) return '.';
 

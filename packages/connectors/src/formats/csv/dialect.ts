@@ -13,7 +13,7 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const SNIFF_ROWS = 2 * HEADER_SEARCH_ROWS;
 const SNIFF_CHARACTERS = 256 * 1024;
 /** What other separators are made of. */
-const SEPARATOR_RUN = /(?:[~^|*#@!:;,=&+<>§¦¬\t]|[^\P{Cc}\s\0])+/gu;
+const SEPARATOR_RUN = /[-_[{(<$%/\\]\|[-_\]})>$%/\\]|\${2,}|%{2,}|(?:[~^|*#@!:;,=&+<>§¦¬\t]|[^\P{Cc}\s\0])+/gu;
 
 type Options = TableOptions & DialectOptions;
 

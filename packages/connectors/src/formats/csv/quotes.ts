@@ -93,13 +93,15 @@ export class QuoteJudge {
     if (table.names.length < 2) return false;
     const width = fitsWidth(table, asOne) ? asOne.length : table.names.length + (table.spare ?? 0);
     const lines = text.split(/\r\n?|\n/).filter((line) => !isBlank(line));
-    const rows = lines.filter((line) => {
-      const cells = splitRow(line, { ...dialect, quote: false });
-      const isProse =
-        dialect.delimiter === ',' && !dialect.spaced && cells.slice(1).every((cell) => cell.startsWith(' '));
-      return cells.length === width && !isProse;
-    });
-    return rows.length * 2 > lines.length;
+    // A comma with a space after it is punctuation, as in an address.
+    const hasProse = dialect.delimiter === ',' && !dialect.spaced;
+    const rows = lines.map((line) =>
+      splitRow(hasProse ? line.replaceAll(', ', ' ') : line, { ...dialect, quote: false }),
+    );
+    // Under a row that starts with a number, other rows would too.
+    const [first = '', ...others] = rows.map((cells) => cells[0] ?? '');
+    if (/^\d+$/.test(first) && others.every((cell) => /^\D+$/.test(cell))) return false;
+    return rows.filter((cells) => cells.length === width).length * 2 > lines.length;
   }
 
   private backslashError(line: number): Error {

@@ -1,6 +1,6 @@
 import { looseName } from '@rowmill/core';
 import { type Cells, extent, isBlank } from './layout.ts';
-import { couldBeName, isFigure } from './names.ts';
+import { couldBeName, isFigure, isUsualName } from './names.ts';
 import type { TableOptions } from './settle.ts';
 
 /** The header is among this many rows that are not blank. */
@@ -132,15 +132,22 @@ function followsTitles(candidate: Candidate, fullest: number): boolean {
   const above = candidate.above.filter((row) => !isRemark(row.cells));
   if (!above[0]) return namesFigures(candidate) || candidate.above.every((row) => extent(row.cells) < extent(cells));
   const titled = readsAsTitle(above[0].cells);
-  const signs = [setOff, namesFigures(candidate), titled].filter(Boolean).length;
+  const isNamed = above[0].cells.some(isUsualName);
+  const signs = [setOff, namesFigures(candidate), titled, !isNamed && cells.some(isUsualName)].filter(Boolean).length;
   if (records.length === 0) return above.length === 1 && setOff && fullest === 1;
   if (signs === 0 || (above.length - 1 > records.length && !(titled && signs > 1))) return false;
 
   // Details such as "Exported,Monday" look like the header of a narrower table.
   const details = above.filter((row) => filled(row.cells).length > 1 && !isProse(row.cells));
   const [first] = details;
-  if (!first) return true;
-  const isLabel = !allNames(first.cells) || first.cells[0]?.trimEnd().endsWith(':');
+  if (!first) {
+    // Several lines may be a table of one column.
+    if (above[1]?.row !== above[0].row + 1) return true;
+    const isWord = (row: SampleRow) => !/\S\s+\S/.test(filled(row.cells).join('').slice(0, 200));
+    const isList = isNamed || (above.length > 2 && above.every(isWord));
+    return !isList && (signs > 1 || namesFigures(candidate) || cells.some(isUsualName));
+  }
+  const isLabel = first.cells[0]?.trimEnd().endsWith(':') || (!allNames(first.cells) && !isTableOfNumbers(details));
   if (isLabel && fullest === 2) return true;
   const hasRowBelow = ({ row }: SampleRow) =>
     above.some((next) => next.row === row + 1 && filled(next.cells).length > 1);
@@ -148,6 +155,13 @@ function followsTitles(candidate: Candidate, fullest: number): boolean {
   if (isLabel || (details.length === 1 && namesGroups(candidate, first.cells))) return true;
   const count = filled(cells).length;
   return setOff && (count > 2 * fullest || (count > fullest && namesFigures(candidate)));
+}
+
+/** Details have a label and values of several kinds. In a table, a column is all numbers. */
+function isTableOfNumbers(rows: readonly SampleRow[]): boolean {
+  const isNumber = (cell = '') => /^\s*-?\d+(?:[.,]\d+)?\s*$/.test(cell);
+  const body = rows.length > 2 ? rows.slice(1) : rows;
+  return rows.length > 1 && [0, 1].some((column) => body.every(({ cells }) => isNumber(filled(cells)[column])));
 }
 
 /** Whether a row with gaps, such as "Sales,,Costs,", stands over groups of the header's columns. */

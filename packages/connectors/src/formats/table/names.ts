@@ -12,6 +12,14 @@ export function couldBeName(cell: string): boolean {
   return !isBlank(cell) && !NO_VALUE.test(cell) && (!isFigure(cell) || YEAR_OR_MONTH.test(cell));
 }
 
+const USUAL_NAME =
+  /^\s*(?:[a-z]+[ _-])?(?:id|name|code|sku|e-?mail|phone|address|city|country|date|description|category|status|qty|quantity|price|amount)\s*$/i;
+
+/** What many tables call a column, and few hold as a value. */
+export function isUsualName(cell: string): boolean {
+  return USUAL_NAME.test(cell);
+}
+
 /** A blank name becomes `column_N`, and a repeated one `Name_2`, never taking a name that the header has itself. */
 export function nameColumns(header: readonly string[]): string[] {
   const written = new Set(header);
