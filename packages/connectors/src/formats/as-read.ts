@@ -19,6 +19,10 @@ export function isFromJson(record: JobRecord | undefined): boolean {
   return layout?.rules !== undefined && (layout.format === 'json' || layout.format === 'jsonl');
 }
 
+export function isImported(record: JobRecord | undefined): boolean {
+  return originOf(record)?.layout.door === 'import';
+}
+
 /** Records from code may be rows of `db.query`. */
 export function mayBeFromPostgres(record: JobRecord | undefined): boolean {
   const format = originOf(record)?.layout.format;

@@ -68,7 +68,11 @@ function row({ names, delimiter, cells: cellsOf, note }: Sheet, record: Failure)
 
 function sheetFor(first: Failure[]): Sheet {
   const layout = first[0]?.[ORIGIN]?.layout;
-  if (!layout || !isTable(layout)) return fieldsSheet(first);
+  if (!layout || !isTable(layout))
+    return {
+      ...fieldsSheet(first),
+      note: layout ? readingNoter({ format: layout.format, choices: (layout as Partial<Table>).choices }) : () => '',
+    };
   const cellsOf = cellsReader(layout);
   const unnamed = new Set(layout.unnamed);
   return {
@@ -89,7 +93,7 @@ function marked(table: Table, cells: Cells): Cells {
 }
 
 /** A column for each field. Fields that only later records have go into one cell at the end, as JSON. */
-function fieldsSheet(first: Failure[]): Sheet {
+function fieldsSheet(first: Failure[]): Omit<Sheet, 'note'> {
   const known = new Set([...new Set(first.flatMap(({ input }) => Object.keys(fieldsOf(input))))].slice(0, MAX_FIELDS));
   const names = [...known];
   return {
@@ -102,7 +106,6 @@ function fieldsSheet(first: Failure[]): Sheet {
       if (others.length > 0) cells.push(toCellText(Object.fromEntries(others.map((name) => [name, fields[name]]))));
       return cells;
     },
-    note: () => '',
   };
 }
 

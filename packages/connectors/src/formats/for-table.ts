@@ -1,5 +1,6 @@
 import { type JobRecord, looseName, ORIGIN, type Origin, readOptions, type Source } from '@rowmill/core';
 import type { CellRules, ColumnSpec } from './columns/declare.ts';
+import type { ColumnChoices } from './columns/reading-notes.ts';
 import { loadCsv } from './csv/source.ts';
 import { requireInput } from './input/bytes.ts';
 import { formatOf, sourceForInput } from './pick.ts';
@@ -31,13 +32,6 @@ const TYPES: [RegExp, ColumnSpec['type']][] = [
   [/^bool(ean)?$/, 'boolean'],
 ];
 
-/** Which of a file's columns go where, if not to the table's column of the same name. */
-export interface ColumnChoices {
-  /** The table's column for each of these columns of the file. */
-  map?: Record<string, string>;
-  leaveOut?: readonly string[];
-}
-
 /** Reads the submitted input for a database table. CSV and workbooks get columns declared by the table's types. */
 export function sourceForTable(
   columns: readonly TargetColumn[],
@@ -60,7 +54,9 @@ export function sourceForTable(
       const context = { ...own, input };
       const format = formatOf(input);
       if (format === 'csv') return loadCsv(context, settings);
-      return format === 'xlsx' ? loadXlsx(context, settings) : sourceForInput(input).load(context);
+      if (format === 'xlsx') return loadXlsx(context, settings);
+      const loading = await sourceForInput(input).load(context);
+      return { ...loading, layout: { ...loading.layout, door: input.door, choices: wanted.choices } };
     },
     relayout: (layout, raws) => relayoutTable(layout, raws, wanted, given),
   };
@@ -89,11 +85,12 @@ export function fieldChooser(choices: ColumnChoices): (record: JobRecord & { [OR
 
 function targetColumns(columns: readonly TargetColumn[], choices: ColumnChoices): Wanted {
   const names = columns.map(({ name }) => name);
-  const choose = chooser(choices);
   return {
     names,
+    choices,
     count: nameCounter([...names, ...Object.keys(choices.map ?? {})]),
-    bind({ names: header, unnamed }, refuse) {
+    bind({ names: header, unnamed, choices: chosen }, refuse) {
+      const choose = chooser(chosen ?? choices);
       const find = nameFinder(names, refuse);
       const nameless = new Set(unnamed);
       const bound = new Map<string, BoundColumn>();

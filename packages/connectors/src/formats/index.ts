@@ -10,10 +10,11 @@ export type {
 } from './columns/declare.ts';
 export { boolean, date, decimal, integer, optional, text, timestamp } from './columns/declare.ts';
 export { VALUE_CHECKS, type ValueOptions } from './columns/options.ts';
+export type { ColumnChoices } from './columns/reading-notes.ts';
 export { type CsvOptions, csv } from './csv/source.ts';
 export { decoderFor } from './decoder.ts';
 export { failuresCsv } from './failures-csv.ts';
-export { type ColumnChoices, fieldChooser, sourceForTable, type TargetColumn } from './for-table.ts';
+export { fieldChooser, sourceForTable, type TargetColumn } from './for-table.ts';
 export { isGzip, readBytes } from './input/bytes.ts';
 export { type JsonOptions, json, jsonl } from './json/source.ts';
 export { sourceForInput } from './pick.ts';

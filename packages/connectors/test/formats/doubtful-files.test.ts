@@ -59,3 +59,7 @@ test('of two columns that fit one in the table, the advice names the one that fi
   const source = sourceForTable(['order', 'order_no'].map((name) => ({ name, type: 'text', required: false })));
   await expect(read(source, 'Order #,Order\n1,2')).rejects.toThrow("--map 'Order #=COLUMN'");
 });
+
+test('a record with a number is no second header because its texts are like the names', async () => {
+  expect(await values(csv(), 'x,y,n\nY,X,12')).toEqual([{ x: 'Y', y: 'X', n: '12' }]);
+});

@@ -2,11 +2,10 @@ import { quote } from '@rowmill/core';
 import { advise, type Refuse } from '../problems.ts';
 import type { BoundColumn } from '../table/layout.ts';
 import { splitAmount } from './amounts.ts';
-import { type ColumnSpec, NUMBER_TYPES } from './declare.ts';
+import { NUMBER_TYPES } from './declare.ts';
 import { type Clue, Evidence, fits, type Sample, textOfCell } from './evidence.ts';
-import { askFor, MARK, QUESTIONS } from './questions.ts';
-
-export type Reading = Pick<ColumnSpec, 'mark' | 'order'>;
+import { askFor, MARK, QUESTIONS, type Question } from './questions.ts';
+import type { Noted } from './reading-notes.ts';
 
 /** What matters of a file, beside its cells. A workbook has no delimiter. */
 export interface TableFile {
@@ -19,7 +18,7 @@ export interface Rows {
   /** Pages of the rows that follow the first. They are read only while a question is open. */
   later(): AsyncIterable<Sample[]>;
   /** What the rows of a rejects file say about how their input was read. */
-  noted: Reading;
+  noted?: Noted;
 }
 
 /** Columns that get one answer to a question, and that answer if the job gives it. */
@@ -31,8 +30,8 @@ interface Group {
 /** Gives each number and date column its reading: the declared one, else the noted one, else what the rows show. */
 export async function settleReadings(columns: BoundColumn[], rows: Rows, file: TableFile, refuse: Refuse) {
   const groups = groupsOf(columns, rows.first);
-  const given = ({ evidence, declared }: Group) => declared ?? rows.noted[evidence.question.key];
-  const open = () => groups.filter((group) => !given(group) && isOpen(group.evidence, file));
+  const given = ({ evidence, declared }: Group) => declared ?? rows.noted?.[evidence.question.key];
+  const open = () => groups.filter((group) => given(group) === undefined && isOpen(group.evidence, file));
   for await (const page of open().length > 0 ? rows.later() : []) {
     for (const { evidence } of open()) evidence.add(page);
     if (open().length === 0) break;
@@ -40,8 +39,14 @@ export async function settleReadings(columns: BoundColumn[], rows: Rows, file: T
   const year = new Date().getUTCFullYear();
   return answered(columns, groups, (group) => {
     const answer = given(group);
-    return answer ? confirm(group.evidence, answer, refuse) : infer(group.evidence, file, refuse);
-  }).map((column) => ({ ...column, year, currency: column.currency ?? findCurrency(column, rows.first, refuse) }));
+    if (answer === null) return undefined;
+    if (!answer) return infer(group.evidence, file, refuse);
+    return confirm(group.evidence, answer, refuse);
+  }).map((column) => {
+    const known = column.currency ?? rows.noted?.currencies.get(column.name);
+    const currency = known === undefined ? findCurrency(column, rows.first, refuse) : known;
+    return { ...column, year, currency: currency ?? undefined };
+  });
 }
 
 /** For a retry. Rows that failed are no fair sample, so they count only where nothing else is known. */
@@ -53,12 +58,22 @@ export function resettleReadings(
   earlier: BoundColumn[],
 ): BoundColumn[] {
   const year = earlier[0]?.year ?? new Date().getUTCFullYear();
+  // What the whole file left open stays open. 0.1 did not look that far.
+  const wasAsked = ({ at }: BoundColumn, types: Question['types']) =>
+    earlier.some((column) => column.at === at && column.year !== undefined && types.includes(column.type));
   return answered(columns, groupsOf(columns, rows), ({ evidence, declared }) => {
-    const { key } = evidence.question;
-    return declared ?? earlier.find((column) => column[key])?.[key] ?? infer(evidence, file, refuse);
+    const { key, types } = evidence.question;
+    const known = declared ?? earlier.find((column) => column[key])?.[key];
+    return (
+      known ?? (evidence.columns.every((column) => wasAsked(column, types)) ? undefined : infer(evidence, file, refuse))
+    );
   }).map((column) => {
     const known = column.currency ?? earlier.find(({ at }) => at === column.at)?.currency;
-    return { ...column, year, currency: known ?? findCurrency(column, rows, refuse) };
+    return {
+      ...column,
+      year,
+      currency: known ?? (wasAsked(column, NUMBER_TYPES) ? undefined : findCurrency(column, rows, refuse)),
+    };
   });
 }
 

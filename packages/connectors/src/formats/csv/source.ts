@@ -57,7 +57,7 @@ export async function loadCsv(context: LoadContext, own: CsvSettings): Promise<L
       throw refuse(`no row ends in its first ${megabytes(LIMITS.recordBytes)}, which is the limit for one record.`);
     }
 
-    const { table, start, data } = settleTable(rows, settings, { input, refuse });
+    const { table, start, data, noted } = settleTable(rows, settings, { input, refuse });
     function cut(pass: Pass) {
       const quotes = new QuoteJudge(dialect, table, start.firstLine, refuse);
       const scanner = new CsvScanner(dialect, rowSorter(dialect, start, pass, refuse), quotes, refuse);
@@ -66,7 +66,7 @@ export async function loadCsv(context: LoadContext, own: CsvSettings): Promise<L
     }
     const { passedOver, pass } = listPassedOver();
     const layout: CsvLayout = { format: 'csv', ...dialect, ...table, passedOver };
-    const records = { first: data, all: () => rowsOf(cut(unlisted), dialect) };
+    const records = { first: data, noted, all: () => rowsOf(cut(unlisted), dialect) };
     return { layout: await settleColumns(layout, records, settings, refuse), slices: cut(pass) };
   }
 }

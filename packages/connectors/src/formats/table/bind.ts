@@ -1,5 +1,6 @@
 import { looseName, nameMatcher, suggestNearest } from '@rowmill/core';
 import type { Columns } from '../columns/declare.ts';
+import type { ColumnChoices } from '../columns/reading-notes.ts';
 import type { BoundColumn, Cells, Table } from './layout.ts';
 
 /** The columns that a source looks for in a file. */
@@ -7,6 +8,8 @@ export interface Wanted {
   names: string[];
   /** How many of them a row names. */
   count(cells: Cells): number;
+  /** For `import`, which reads every named column but for these choices. */
+  choices?: ColumnChoices;
   /** Finds them in a table. `refuse` makes the error for one that does not have what is needed. */
   bind(table: Table, refuse: (problem: string) => Error): BoundColumn[];
 }

@@ -1,6 +1,7 @@
 import type { Layout } from '@rowmill/core';
 import type { CellRules } from '../columns/declare.ts';
 import type { ValueOptions } from '../columns/options.ts';
+import type { ColumnChoices } from '../columns/reading-notes.ts';
 
 /** A declared column as found in one file. Its `mark` or `order` is the settled one. */
 export interface BoundColumn extends CellRules {
@@ -28,6 +29,8 @@ export interface TableLayout extends Layout {
   mayRepeat?: true;
   /** The value options that came with the input. A retry keeps them. */
   submitted?: ValueOptions;
+  /** The columns that `import` was told to map or leave out. */
+  choices?: ColumnChoices;
   rejects?: RejectColumns;
   /** In place of `rejects` in a layout that 0.1 stored: where its three `_rowmill_` columns start. */
   rejectsAt?: number;

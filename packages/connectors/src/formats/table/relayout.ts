@@ -15,7 +15,7 @@ export function relayoutTable(
   options: ValueOptions = {},
 ): Layout {
   if (!isTable(layout)) return layout;
-  const { columns: earlier = [], ...table } = { ...layout, nulls: options.nulls };
+  const { columns: earlier = [], ...table } = { ...layout, nulls: layout.submitted?.nulls ?? options.nulls };
   if (!wanted || table.names.length === 0) return table;
   const refuse = refuser({ name: 'The failed records', door: layout.door });
   const sample = raws.map(cellsReader(layout)).filter((cells) => fitsWidth(table, cells));

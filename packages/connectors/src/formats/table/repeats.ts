@@ -1,7 +1,7 @@
 import { looseName } from '@rowmill/core';
 import type { Refuse } from '../problems.ts';
 import { type Cells, extent } from './layout.ts';
-import { couldBeName } from './names.ts';
+import { couldBeName, isFigure } from './names.ts';
 
 /** Says whether a row is the header again. `marked` says that it starts with a byte order mark, as a file does. */
 export type IsRepeat = (cells: Cells, line: number, marked?: boolean) => boolean;
@@ -18,6 +18,8 @@ export function repeatFinder(header: Cells, refuse: Refuse): IsRepeat {
     }
     const shared = new Set(own.filter((name) => names.has(name))).size;
     if (shared < 2 || shared * 2 <= names.size) return false;
+    // Under `from,to,km`, the row `To,From,12` is a record.
+    if (cells.some(isFigure) && !cells.some((cell) => header.includes(cell) && couldBeName(cell))) return false;
     throw refuse(
       'this row is a second header, and its columns differ from those of the first. Split the file here, and submit ' +
         'each part. If it is a record, give the names with the option header, and pass over the first with skipRows.',

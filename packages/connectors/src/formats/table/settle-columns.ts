@@ -1,6 +1,6 @@
 import type { Sample } from '../columns/evidence.ts';
 import { type ValueOptions, withValueOptions } from '../columns/options.ts';
-import { readingIn } from '../columns/reading-notes.ts';
+import type { Noted } from '../columns/reading-notes.ts';
 import { settleReadings } from '../columns/readings.ts';
 import type { Refuse } from '../problems.ts';
 import type { TableLayout } from './layout.ts';
@@ -15,10 +15,11 @@ type Row = Required<Sample>;
  */
 export async function settleColumns<L extends TableLayout & { delimiter?: string }>(
   layout: L,
-  rows: { first: readonly Row[]; all(): AsyncIterable<Row[]> },
-  options: ValueOptions,
+  rows: { first: readonly Row[]; all(): AsyncIterable<Row[]>; noted?: Noted },
+  declared: ValueOptions,
   refuse: Refuse,
 ): Promise<L> {
+  const options = { ...declared, ...layout.submitted };
   if (!layout.columns) return options.nulls ? { ...layout, nulls: options.nulls } : layout;
   const whole = (page: readonly Row[]) =>
     page
@@ -28,10 +29,9 @@ export async function settleColumns<L extends TableLayout & { delimiter?: string
     const lastSeen = rows.first.at(-1)?.line ?? 0;
     for await (const page of rows.all()) yield whole(page.filter(({ line }) => line > lastSeen));
   }
-  const noted = readingIn(rows.first.map(({ cells }) => cells[layout.rejects?.error ?? -1] ?? ''));
   const columns = layout.columns.map((column) => withValueOptions(column, options));
   return {
     ...layout,
-    columns: await settleReadings(columns, { first: whole(rows.first), later, noted }, layout, refuse),
+    columns: await settleReadings(columns, { first: whole(rows.first), later, noted: rows.noted }, layout, refuse),
   };
 }

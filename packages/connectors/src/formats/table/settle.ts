@@ -1,5 +1,6 @@
-import type { SubmittedInput } from '@rowmill/core';
+import { looseName, type SubmittedInput } from '@rowmill/core';
 import { type ValueOptions, valueOptions } from '../columns/options.ts';
+import { type ColumnChoices, type Noted, readingIn } from '../columns/reading-notes.ts';
 import { encodingRemedy } from '../input/text.ts';
 import { LIMITS, TOO_MANY_COLUMNS } from '../limits.ts';
 import { advise, type Refuse } from '../problems.ts';
@@ -50,7 +51,7 @@ export function settleTable<Row extends SampleRow>(
   rows: readonly Row[],
   options: TableOptions,
   { input, refuse, isSheet = false }: Origin,
-): { table: Table; start: TableStart; data: Row[] } {
+): { table: Table; start: TableStart; data: Row[]; noted?: Noted } {
   const above = options.skipRows === undefined ? 'title' : 'skipRows';
   const { at, doubtful } = findHeader(rows, options);
   const top = rows[at];
@@ -74,12 +75,27 @@ export function settleTable<Row extends SampleRow>(
   }
 
   const table: Table = { rules: 2, door: input.door, ...shapeOf(header, data, options, isSheet) };
-  if (input.reading) table.submitted = valueOptions(input.reading);
+  const noted = readingIn(
+    data.map(({ cells }) => cells[table.rejects?.error ?? -1] ?? ''),
+    refuse,
+  );
+  const submitted = { ...noted.options, ...valueOptions(input.reading ?? {}) };
+  if (Object.keys(submitted).length > 0) table.submitted = submitted;
+  if (options.wanted?.choices) table.choices = bothChoices(noted.choices, options.wanted.choices);
   if (options.wanted) table.columns = options.wanted.bind(table, (problem) => refuse(problem, top.line));
   const start: TableStart = hasHeader
     ? { header: top, firstLine: top.line + 1, above }
     : { firstLine: top.line, above };
-  return { table, start, data };
+  return { table, start, data, noted };
+}
+
+/** What is said of a column now comes before what was noted of it. */
+function bothChoices(noted: ColumnChoices, given: ColumnChoices): ColumnChoices {
+  const chosen = new Set([...Object.keys(given.map ?? {}), ...(given.leaveOut ?? [])].map(looseName));
+  const isOpen = (name: string) => !chosen.has(looseName(name));
+  const map = [...Object.entries(noted.map ?? {}).filter(([name]) => isOpen(name)), ...Object.entries(given.map ?? {})];
+  const leaveOut = [...(noted.leaveOut ?? []).filter(isOpen), ...(given.leaveOut ?? [])];
+  return { ...(map.length > 0 && { map: Object.fromEntries(map) }), ...(leaveOut.length > 0 && { leaveOut }) };
 }
 
 /** The names, and what to make of cells that have none. */

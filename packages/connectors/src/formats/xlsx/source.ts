@@ -59,14 +59,14 @@ export async function loadXlsx(context: LoadContext, own: XlsxSettings): Promise
       return withoutSkipped(archive.read(sheet.path, reader), settings, pass);
     }
     const sample = await sampleOf(rowsOf(unlisted));
-    const { table, start, data } = settleTable(sample, settings, { input, refuse, isSheet: true });
+    const { table, start, data, noted } = settleTable(sample, settings, { input, refuse, isSheet: true });
     const records = (pass: Pass) => recordsOf(rowsOf(pass), start, pass, refuse);
 
     const width = data[0]?.cells.length ?? 0;
     async function* all() {
       for await (const page of records(unlisted)) yield page.map((row) => typedText(row, width));
     }
-    const rows = { first: data.map((row) => typedText(row, width)), all };
+    const rows = { first: data.map((row) => typedText(row, width)), all, noted };
     const { passedOver, pass } = listPassedOver();
     const layout = await settleColumns<XlsxLayout>({ format: 'xlsx', ...table, passedOver }, rows, settings, refuse);
     async function* pages() {

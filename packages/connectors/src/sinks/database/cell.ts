@@ -111,6 +111,13 @@ function arrayLiteral(items: unknown[], column: Column): string {
   return `{${elements.join(',')}}`;
 }
 
+/** `import` has no job in which to call `date()`. It reads such forms in CSV, which is what a rejects file is. */
+export function withImportAdvice(error: RecordError): RecordError {
+  const advice = 'For other forms, save the failed records with "rowmill failures", and import that file.';
+  const message = error.message.replace(/For [a-z ]+, read it with [a-z() ]+\.$/, advice);
+  return message === error.message ? error : new RecordError('INVALID_VALUE', message);
+}
+
 function misfit(column: Column, wanted: string, value: unknown, remedy = ''): RecordError {
   const message = `Column "${column.name}" takes ${wanted}, but the value is ${quote(value)}. ${remedy}`;
   return new RecordError('INVALID_VALUE', message.trimEnd());

@@ -12,7 +12,9 @@ import {
   type SinkContext,
   type SinkPlace,
 } from '@rowmill/core';
+import { isImported } from '../../formats/as-read.ts';
 import { toBatch } from './batch.ts';
+import { withImportAdvice } from './cell.ts';
 import { copyAroundRefusals } from './copy-around.ts';
 import { payloadsAsCopy, payloadsOf } from './copy-data.ts';
 import { areRepetitive, type Destination, type RegularRows, toRegularRows, writeTogether } from './regular-rows.ts';
@@ -62,7 +64,10 @@ export function tableWriter(
     trusted = undefined;
     const target = found ?? (await find(context));
     const refusals = await writeWhatFits(context, target, rowsOf(records, target));
-    for (const [position, error] of refusals) records[position]?.fail(target.reword?.(error) ?? error);
+    for (const [position, refusal] of refusals) {
+      const error = target.reword?.(refusal) ?? refusal;
+      records[position]?.fail(isImported(records[position]) ? withImportAdvice(error) : error);
+    }
     if (refusals.size === 0) trusted = { step, until: performance.now() + TRUST_MILLIS, target };
     return new Set(refusals.keys());
   }
