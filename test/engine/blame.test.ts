@@ -175,6 +175,18 @@ test('a row that a policy refuses fails its record, and a missing permission pau
   await rowmill.pauses(rows(['own'], 4), 'permission denied for table t');
 });
 
+test('a missing extension file pauses the run', async () => {
+  const schema = `create extension ltree; create table t (id int, v ltree);
+    update pg_proc set probin = 'no_such_library' where proname = 'ltree_in'`;
+  await (await start(WRITERS.insertInto, schema)).pauses(rows(['a', 'b']), 'no_such_library');
+});
+
+test('a statement with no parameters that a trigger refuses the second time fails that record', async () => {
+  const literal = (s) => s.tap(({ payload }, { db }) => db.query(`insert into t values (${payload})`));
+  const once = trigger(`if exists (select from t where id = new.id) then raise 'only once'; end if`);
+  expect(await (await start(literal, `${TABLE}; ${once}`)).failed([1, 1, 2])).toEqual([[2, 'P0001']]);
+});
+
 test('a published table with no replica identity pauses the run', async () => {
   const schema = 'create table t (id int unique, v text); create publication p for table t';
   await (await start(WRITERS.upsertInto, schema)).pauses(rows(['a', 'b']), 'replica identity');

@@ -86,7 +86,7 @@ export class SessionScope implements Scope {
       this.#session.note(statement);
       return tx.queryExact<Row>(text, values);
     };
-    const sent = { form: QUERY, text, input: values ?? [], inserts: statement.inserts };
+    const sent = { form: QUERY, text, input: values ?? [], inserts: statement.inserts && Boolean(values?.length) };
     return this.#follow(use, text, sent, statement.leaves === 'state');
   }
 

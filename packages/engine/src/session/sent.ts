@@ -8,7 +8,7 @@ export interface Sent<Input = unknown> {
   /** The same for all input. */
   text: string;
   input: Input;
-  /** It only adds rows. */
+  /** It adds rows that are made of its input. */
   inserts: boolean;
 }
 

@@ -26,7 +26,7 @@ export interface SqlError extends Error {
 
 /** What is known of the statement apart from its controls. */
 export interface Circumstances {
-  /** It only adds rows. */
+  /** It adds rows that are made of its input. */
   inserts: boolean;
   /** The error's message quotes one of its values. */
   quotesValue: boolean;
