@@ -10,6 +10,10 @@ export default defineConfig(({ mode }) => ({
       { find: /^rowmill$/, replacement: entry('rowmill') },
       { find: /^rowmill\/testing$/, replacement: entry('testing') },
       {
+        find: /^@rowmill\/connectors\/flags$/,
+        replacement: fileURLToPath(new URL('./packages/connectors/src/formats/flags.ts', import.meta.url)),
+      },
+      {
         find: /^@rowmill\/([a-z]+)$/,
         replacement: fileURLToPath(new URL('./packages/$1/src/index.ts', import.meta.url)),
       },

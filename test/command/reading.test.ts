@@ -1,3 +1,5 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createProject } from './project.ts';
 
@@ -25,4 +27,25 @@ test('import takes a dialect, maps and leaves out columns, and lists the rows th
     status: 2,
     stderr: expect.stringContaining("--quote must be one ASCII punctuation mark, or false, but is 'xx'."),
   });
+});
+
+test('import reports an unnamed column, and its advice on a date in JSON can be followed', async () => {
+  const { run, query, cwd } = await createProject({
+    'in.csv': 'id,day,\n1,2030-03-04,checked\n',
+    'in.json': '[{"id":2,"day":"25/03/2030"}]',
+  });
+  await query('create table days (id integer, day date)');
+  const load = (...args) => run('import', ...args, '--into', 'days', '--max-failed-records', '-1');
+  expect((await load('in.csv')).stdout).toContain(
+    'Column 3 has no name, and was not loaded. Line 2 has "checked" in it.',
+  );
+
+  const report = JSON.parse((await load('in.json', '--json')).stdout);
+  expect(report.errors[0].message).toMatch(/save the failed records with "rowmill failures", and import that file\.$/);
+  await writeFile(join(cwd, 'rejects.csv'), (await run('failures', report.batchJobInstanceId)).stdout);
+  expect((await load('rejects.csv')).status).toBe(0);
+  expect(await query('select id, day::text from days order by id')).toEqual([
+    { id: 1, day: '2030-03-04' },
+    { id: 2, day: '2030-03-25' },
+  ]);
 });

@@ -32,7 +32,9 @@ const imports = sources.flatMap(({ owner, file, code }) =>
     target: fixed ?? dynamic,
   })),
 );
-const inner = imports.filter(({ target }) => target.startsWith('@rowmill/'));
+const inner = imports
+  .filter(({ target }) => target.startsWith('@rowmill/'))
+  .map((found) => ({ ...found, target: found.target.replace(/\/flags$/, '') }));
 
 test('every package has its place in the layers', () => {
   expect(packages.toSorted()).toEqual(LAYERS.flat().toSorted());

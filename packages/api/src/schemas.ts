@@ -62,12 +62,14 @@ const report: Record<keyof Report, object> = {
   steps: { type: 'object', additionalProperties: objectOf({ accepted: integer, skipped: integer, failed: integer }) },
   errors: listOf(objectOf({ type: string, step: string, count: integer, message: described(string, 'A sample.') })),
   passedOver: described(
-    orNull(
-      objectOf({
+    orNull({
+      ...objectOf({
         total: integer,
         lines: listOf(objectOf({ line: integer, reason: { ...string, enum: PASS_REASONS }, text: string })),
+        columns: listOf(objectOf({ column: integer, line: integer, text: string })),
       }),
-    ),
+      required: ['total', 'lines'],
+    }),
     'The rows of a CSV file or workbook that are not records, with the first few for each reason. Null in lists.',
   ),
 };

@@ -1,4 +1,5 @@
-import { flagOf, parseReading, READING_OPTIONS, type ReadingOptions } from '@rowmill/connectors';
+import type { ReadingOptions } from '@rowmill/connectors';
+import { flagOf, READING_FLAGS } from '@rowmill/connectors/flags';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -37,14 +38,18 @@ export function addReadingFlags(command: Command): void {
   command
     .optionsGroup('Reading the input:')
     .option('--encoding <name>', 'for text that is not UTF-8, such as windows-1252');
-  for (const [name, { value, help }] of Object.entries(READING_OPTIONS)) {
+  for (const [name, { value, help }] of Object.entries(READING_FLAGS)) {
     command.option(`${flagOf(name)} <${value}>`, help, repeated);
   }
 }
 
 /** A verb's options, with those flags checked and gathered as `reading`. */
-export function withReading<Options extends object>(options: Options): Options & { reading?: ReadingOptions } {
-  const others = Object.entries(options).filter(([name]) => !Object.hasOwn(READING_OPTIONS, name));
+export async function withReading<Options extends object>(
+  options: Options,
+): Promise<Options & { reading?: ReadingOptions }> {
+  const others = Object.entries(options).filter(([name]) => !Object.hasOwn(READING_FLAGS, name));
+  if (others.length === Object.keys(options).length) return options;
+  const { parseReading } = await import('@rowmill/connectors');
   return { ...(Object.fromEntries(others) as Options), reading: parseReading(options, flagOf) };
 }
 

@@ -54,7 +54,7 @@ export function createProgram(): Command {
     .addOption(shared.force())
     .option('--check', 'only read the input and report what cannot be read')
     .action(async (jobFile, input, options) => {
-      const task = { verb: 'run', jobFile, input, ...withReading(options) };
+      const task = { verb: 'run', jobFile, input, ...(await withReading(options)) };
       await (options.check ? (await import('./verbs/check.ts')).check(task) : (await supervisor()).supervise(task));
     });
 
@@ -72,7 +72,7 @@ export function createProgram(): Command {
     .addOption(shared.workers())
     .addOption(shared.force())
     .action(async (input, options) =>
-      (await supervisor()).supervise({ verb: 'import', input, ...withReading(options) }),
+      (await supervisor()).supervise({ verb: 'import', input, ...(await withReading(options)) }),
     );
 
   verb(
@@ -94,7 +94,7 @@ export function createProgram(): Command {
     .option('--idempotency-key <key>', "a repeat with this key gives the first one's run")
     .addOption(shared.force())
     .action(async (job, input, options) =>
-      (await import('./verbs/submit.ts')).submit(job, input, withReading(options)),
+      (await import('./verbs/submit.ts')).submit(job, input, await withReading(options)),
     );
 
   for (const command of program.commands) if (READERS.includes(command.name())) addReadingFlags(command);

@@ -1,4 +1,4 @@
-import { decoderFor, parseReading, READING_OPTIONS } from '@rowmill/connectors';
+import { decoderFor, parseReading, READING_FLAGS } from '@rowmill/connectors';
 import { quote, type RunView, UserError } from '@rowmill/core';
 import { type Engine, reportOf, submitRun, waitForRun } from '@rowmill/engine';
 import type { FastifyInstance, FastifyReply } from 'fastify';
@@ -28,7 +28,7 @@ const schema = {
       "For text that is not UTF-8, such as windows-1252. It comes before the content type's charset.",
     ),
     ...Object.fromEntries(
-      Object.entries(READING_OPTIONS).map(([option, { help }]) => [
+      Object.entries(READING_FLAGS).map(([option, { help }]) => [
         option,
         described(listOf(string), `Reading: ${help}.`),
       ]),

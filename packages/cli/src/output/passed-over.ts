@@ -1,5 +1,5 @@
 import type { PassedOver } from '@rowmill/core';
-import { type Paint, table } from './terminal.ts';
+import { oneLine, type Paint, table } from './terminal.ts';
 import { count } from './wording.ts';
 
 export function passedOverTable(passedOver: PassedOver | null, paint: Paint): string {
@@ -8,5 +8,10 @@ export function passedOverTable(passedOver: PassedOver | null, paint: Paint): st
   const columns = [{ title: 'Line', right: true }, { title: 'Why' }, { title: 'Text' }];
   const rows = lines.map(({ line, reason, text }) => [String(line), reason, text]);
   const more = total > rows.length ? `\nand ${count(total - rows.length)} more` : '';
-  return `Passed over ${count(total)} row${total === 1 ? '' : 's'}:\n${table(columns, rows, paint)}${more}`;
+  const listed = `Passed over ${count(total)} row${total === 1 ? '' : 's'}:\n${table(columns, rows, paint)}${more}`;
+  const unnamed = (passedOver.columns ?? []).map(
+    ({ column, line, text }) =>
+      `Column ${column} has no name, and was not loaded. Line ${line} has "${oneLine(text)}" in it.`,
+  );
+  return [...(total > 0 ? [listed] : []), ...unnamed].join('\n');
 }

@@ -1,4 +1,5 @@
 import { type Door, type ErrorSummary, quote, type SubmittedInput, summarize, UserError } from '@rowmill/core';
+import { flagOf } from './flags.ts';
 
 /** Makes the error that fails a load. `problem` goes on from "orders.csv, line 3: ". */
 export interface Refuse {
@@ -27,11 +28,6 @@ export function advise({ door }: { door?: Door }, option: string, value: string 
       ? `the query parameter ${new URLSearchParams(texts.map((text): [string, string] => [option, text]))}`
       : texts.map((text) => `${flagOf(option)} ${shellWord(text)}`).join(' ');
   return door === 'import' ? given : `${given} (in the job, ${inJob})`;
-}
-
-/** `dateOrder` is `--date-order` on the command line. */
-export function flagOf(option: string): string {
-  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
 function shellWord(text: string): string {

@@ -32,13 +32,10 @@ export interface SheetOptions {
 /** What a job, a command or an upload can say about how a CSV file or a workbook is written. */
 export interface ReadingOptions extends RowOptions, DialectOptions, SheetOptions, ValueOptions {}
 
-export interface ReadingOption {
+interface ReadingOption {
   check: Check<unknown>;
   /** The one format that it is for, if not both. */
   only?: 'csv' | 'xlsx';
-  /** What stands for its value in the help. */
-  value: string;
-  help: string;
   /** Its value, from a flag or a query parameter. */
   parse?(text: string): unknown;
 }
@@ -53,73 +50,37 @@ const asList = (text: string) => text.split(',').map((item) => item.trim());
 const isNone = (text: string) => text === 'false' || text === 'none';
 
 /** The options of `csv()` and `xlsx()`, the flags of the commands and the query parameters of an upload. */
-export const READING_OPTIONS: Record<keyof ReadingOptions, ReadingOption> = {
-  delimiter: {
-    check: aLinePart,
-    only: 'csv',
-    value: 'text',
-    help: 'what separates the fields: one character or several, or tab',
-    parse: (text) => (text === 'tab' || text === '\\t' ? '\t' : text),
-  },
+const READING_OPTIONS: Record<keyof ReadingOptions, ReadingOption> = {
+  delimiter: { check: aLinePart, only: 'csv', parse: (text) => (text === 'tab' || text === '\\t' ? '\t' : text) },
   quote: {
     check: mustBe('one ASCII punctuation mark, or false', (value) => value === false || isMark(value)),
     only: 'csv',
-    value: 'character',
-    help: 'the character around a field, or false if quotes are part of the text',
     parse: (text) => (isNone(text) ? false : text),
   },
-  escape: {
-    check: mustBe('one ASCII punctuation mark', isMark),
-    only: 'csv',
-    value: 'character',
-    help: 'the character before a quote that is part of the text',
-  },
-  comment: { check: aLinePart, value: 'text', help: 'pass over the rows that start with this' },
+  escape: { check: mustBe('one ASCII punctuation mark', isMark), only: 'csv' },
+  comment: { check: aLinePart },
   header: {
     check: mustBe(
       'false or a list of column names',
       (value) => value === false || (Array.isArray(value) && value.length > 0 && value.every(isText)),
     ),
-    value: 'names',
-    help: 'for a file with no header row: its column names, with commas, or false to number them',
     parse: (text) => (isNone(text) ? false : asList(text)),
   },
-  skipRows: { check: aRowCount, value: 'count', help: 'rows to pass over at the top', parse: asNumber },
-  skipFooterRows: { check: aRowCount, value: 'count', help: 'rows to pass over at the end', parse: asNumber },
+  skipRows: { check: aRowCount, parse: asNumber },
+  skipFooterRows: { check: aRowCount, parse: asNumber },
   sheet: {
     check: mustBe(
       "a sheet's name, or its place from 1",
       (value) => isText(value) || (Number.isInteger(value) && Number(value) >= 1),
     ),
     only: 'xlsx',
-    value: 'name',
-    help: "a workbook's sheet (default: the first that holds the table)",
   },
-  nulls: {
-    check: VALUE_CHECKS.nulls,
-    value: 'texts',
-    help: 'texts that stand for a missing value, with commas',
-    parse: asList,
-  },
-  decimalMark: { check: VALUE_CHECKS.decimalMark, value: 'mark', help: 'a point for 1,234.50 or a comma for 1.234,50' },
-  dateOrder: {
-    check: VALUE_CHECKS.dateOrder,
-    value: 'order',
-    help: 'for dates such as 3/4/2030: DMY, MDY or YMD',
-    parse: (text) => text.toUpperCase(),
-  },
-  century: {
-    check: VALUE_CHECKS.century,
-    value: 'year',
-    help: 'the first of the hundred years that a two-digit year falls in',
-    parse: asNumber,
-  },
-  currency: {
-    check: VALUE_CHECKS.currency,
-    value: 'sign',
-    help: 'the one currency sign or code that amounts may have',
-  },
-  percent: { check: VALUE_CHECKS.percent, value: 'reading', help: 'fraction reads 80% as 0.80, and number as 80' },
+  nulls: { check: VALUE_CHECKS.nulls, parse: asList },
+  decimalMark: { check: VALUE_CHECKS.decimalMark },
+  dateOrder: { check: VALUE_CHECKS.dateOrder, parse: (text) => text.toUpperCase() },
+  century: { check: VALUE_CHECKS.century, parse: asNumber },
+  currency: { check: VALUE_CHECKS.currency },
+  percent: { check: VALUE_CHECKS.percent },
 };
 
 /** The checks of the options for one format, or of them all. */

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { csv, decimal, optional, sourceForTable } from '../../src/formats/index.ts';
-import { passedOver, read, values } from './read.ts';
+import { decodeAll, load, passedOver, read, values } from './read.ts';
+import { workbook } from './workbook.ts';
 
 describe('rows above a table', () => {
   test.each([
@@ -62,4 +63,26 @@ test('of two columns that fit one in the table, the advice names the one that fi
 
 test('a record with a number is no second header because its texts are like the names', async () => {
   expect(await values(csv(), 'x,y,n\nY,X,12')).toEqual([{ x: 'Y', y: 'X', n: '12' }]);
+});
+
+test.each([
+  ['in.csv', `id,name,\n${'1,Ann,\n'.repeat(1200)}2,Bo,late\n3,Cy,later`, [{ column: 3, line: 1202, text: 'late' }]],
+  ['in.csv', ',id,,name\n7,1,,Ann\n8,2,,Bo', [{ column: 1, line: 2, text: '7' }]],
+  ['in.csv', 'id,name,\n1,Ann,\n2,Bo,', undefined],
+  [
+    'in.xlsx',
+    workbook({
+      Sheet: [
+        ['id', 'name'],
+        [1, 'Ann'],
+        [2, 'Bo', null, 'note'],
+      ],
+    }),
+    [{ column: 4, line: 3, text: 'note' }],
+  ],
+])('import lists the unnamed columns that have values, wherever those are (%#)', async (name, content, columns) => {
+  const source = sourceForTable(['id', 'name'].map((name) => ({ name, type: 'text', required: false })));
+  const loading = await load(source, content, { name });
+  await decodeAll(loading);
+  expect(loading.layout.passedOver.columns).toEqual(columns);
 });

@@ -36,7 +36,7 @@ export async function viewOf(engine: Engine, run: Run): Promise<RunView> {
     hasLines && selectLayout(engine.database, run.id),
   ]);
   const { passedOver }: Partial<Layout> = layout ? JSON.parse(layout) : {};
-  return { ...(view as RunView), passedOver: passedOver?.total ? passedOver : null };
+  return { ...(view as RunView), passedOver: passedOver?.total || passedOver?.columns ? passedOver : null };
 }
 
 /** Newest first. */

@@ -15,8 +15,8 @@ export interface TableFile {
 
 export interface Rows {
   first: readonly Sample[];
-  /** Pages of the rows that follow the first. They are read only while a question is open. */
-  later(): AsyncIterable<Sample[]>;
+  /** Pages of the rows that follow the first. They are read only while a question about these columns is open. */
+  later(open: readonly BoundColumn[]): AsyncIterable<Sample[]>;
   /** What the rows of a rejects file say about how their input was read. */
   noted?: Noted;
 }
@@ -32,7 +32,7 @@ export async function settleReadings(columns: BoundColumn[], rows: Rows, file: T
   const groups = groupsOf(columns, rows.first);
   const given = ({ evidence, declared }: Group) => declared ?? rows.noted?.[evidence.question.key];
   const open = () => groups.filter((group) => given(group) === undefined && isOpen(group.evidence, file));
-  for await (const page of open().length > 0 ? rows.later() : []) {
+  for await (const page of open().length > 0 ? rows.later(open().flatMap(({ evidence }) => evidence.columns)) : []) {
     for (const { evidence } of open()) evidence.add(page);
     if (open().length === 0) break;
   }

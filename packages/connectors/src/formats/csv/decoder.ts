@@ -1,9 +1,10 @@
 import type { Decoder, ErrorSummary, Slice } from '@rowmill/core';
 import { textOf } from '../input/text.ts';
-import type { TableLayout } from '../table/layout.ts';
+import type { Cells, TableLayout } from '../table/layout.ts';
+import type { Watch } from '../table/passed-over.ts';
 import { tableReader } from '../table/reader.ts';
 import { idReader, PREFIX } from '../table/rejects.ts';
-import { type Dialect, RowReader, splitRow } from './rows.ts';
+import { codeOf, type Dialect, RowReader, splitRow } from './rows.ts';
 
 export interface CsvLayout extends TableLayout, Dialect {
   format: 'csv';
@@ -52,13 +53,28 @@ export function csvDecoder(layout: CsvLayout): Decoder {
   };
 }
 
-/** The cells of the records in each slice. */
-export async function* rowsOf(slices: AsyncIterable<Slice>, dialect: Dialect) {
+/** The cells of the records in each slice that `matters` accepts. */
+export async function* rowsOf(slices: AsyncIterable<Slice>, dialect: Dialect, matters: (cells: Cells) => boolean) {
   for await (const { bytes, line } of slices) {
     const page: { cells: string[]; line: number }[] = [];
     for (const rows = new RowReader(textOf(bytes), dialect, line); rows.nextRecord(); ) {
-      page.push({ cells: [...rows.cells], line: rows.line });
+      if (matters(rows.cells)) page.push({ cells: [...rows.cells], line: rows.line });
     }
     yield page;
+  }
+}
+
+/** Gives the same slices, having shown their records to `watch`. */
+export async function* watched(slices: AsyncIterable<Slice>, layout: CsvLayout, watch: Watch | undefined) {
+  // Most unnamed columns are a separator at the end of every line, which is seen without splitting the rows.
+  const onlyLast = !layout.unnamed && layout.spare === 1 && layout.delimiter.length === 1;
+  const otherEnding = new RegExp(`[^\\u{${codeOf(layout.delimiter).toString(16)}}\\r\\n](?:[\\r\\n]|$)`, 'u');
+  for await (const slice of slices) {
+    const text = watch ? textOf(slice.bytes) : '';
+    if (watch && (!onlyLast || otherEnding.test(text))) {
+      const rows = new RowReader(text, layout, slice.line);
+      while (rows.nextRecord()) watch(rows.line, rows.cells);
+    }
+    yield slice;
   }
 }

@@ -4,7 +4,7 @@ import { isBlank, type Table } from '../table/layout.ts';
 import { fitsWidth } from '../table/reader.ts';
 import { codeOf, type Dialect, marksOf, splitRow } from './rows.ts';
 
-const BACKSLASH = 0x5c;
+export const BACKSLASH = 0x5c;
 
 /** What the quotes so far have shown. */
 interface Signs {
@@ -35,6 +35,11 @@ export class QuoteJudge {
     this.refuse = refuse;
     this.signs = { proven: dialect.quote !== undefined, afterBackslash: false, escapes: false };
     this.pending = { ...this.signs };
+  }
+
+  /** Ordinary quoted fields can show nothing more. */
+  get isSatisfied(): boolean {
+    return this.signs.proven && !this.signs.afterBackslash;
   }
 
   startRow(): void {

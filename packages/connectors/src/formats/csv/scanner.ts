@@ -2,7 +2,7 @@ import { CR, LF, nextIndex, type Scanner, SPACE } from '../input/cut.ts';
 import { countLineEnds } from '../input/text.ts';
 import { RECORD_TOO_LARGE } from '../limits.ts';
 import type { Refuse } from '../problems.ts';
-import type { QuoteJudge } from './quotes.ts';
+import { BACKSLASH, type QuoteJudge } from './quotes.ts';
 import type { RowSorter } from './row-kinds.ts';
 import { codeOf, type Dialect, marksOf } from './rows.ts';
 
@@ -63,7 +63,7 @@ export class CsvScanner implements Scanner {
     const isComment = this.comment !== undefined && this.holds(this.comment, start);
     let end = isComment || this.escaper < 0 ? firstEnd : this.rowEnd(firstEnd);
     if (this.nextQuote < start) this.nextQuote = nextIndex(this.text, this.quoteText, start);
-    const hasQuotes = !isComment && this.nextQuote < end;
+    const hasQuotes = !isComment && this.nextQuote < end && !this.isPlainlyQuoted(start, end);
     if (hasQuotes) end = this.endPastQuotes(start, end);
     // A CR at the very end may be half of a CRLF.
     if (end < 0 || (!this.last && end >= bytes.length - 1)) return -1;
@@ -102,6 +102,21 @@ export class CsvScanner implements Scanner {
 
   private pastLineEnd(end: number): number {
     return end + (this.bytes[end] === CR && this.bytes[end + 1] === LF ? 2 : 1);
+  }
+
+  /** Whether the judge has no need to hear of this line: each quote starts or ends a field, and none follows a backslash. */
+  private isPlainlyQuoted(start: number, end: number): boolean {
+    const { bytes, quote, plainDelimiter } = this;
+    // In a line with few quotes, searching is quicker than looking at each byte.
+    if (bytes[start] !== quote || plainDelimiter < 0 || !this.quotes.isSatisfied) return false;
+    for (let at = start; at < end; at++) {
+      if (bytes[at] !== quote) continue;
+      if (at > start && bytes[at - 1] !== plainDelimiter) return false;
+      do at++;
+      while (at < end && bytes[at] !== quote);
+      if (at === end || bytes[at - 1] === BACKSLASH || (at + 1 < end && bytes[at + 1] !== plainDelimiter)) return false;
+    }
+    return true;
   }
 
   private endPastQuotes(start: number, firstEnd: number): number {

@@ -7,11 +7,12 @@ import { readUtf8 } from '../input/text.ts';
 import { LIMITS, megabytes } from '../limits.ts';
 import { refuser } from '../problems.ts';
 import { type DialectOptions, readingChecks, withSubmitted } from '../reading.ts';
-import { listPassedOver, type Pass, unlisted } from '../table/passed-over.ts';
+import type { Cells } from '../table/layout.ts';
+import { listPassedOver, type Pass, unlisted, watchUnnamed } from '../table/passed-over.ts';
 import { forRejects, SAMPLE_ROWS, settleTable, type TableOptions } from '../table/settle.ts';
 import { settleColumns } from '../table/settle-columns.ts';
 import { type TableSourceOptions, tableSource } from '../table/source.ts';
-import { type CsvLayout, rowsOf } from './decoder.ts';
+import { type CsvLayout, rowsOf, watched } from './decoder.ts';
 import { findDialect, rejectsDialect } from './dialect.ts';
 import { withoutFooter } from './footer.ts';
 import { QuoteJudge } from './quotes.ts';
@@ -66,7 +67,14 @@ export async function loadCsv(context: LoadContext, own: CsvSettings): Promise<L
     }
     const { passedOver, pass } = listPassedOver();
     const layout: CsvLayout = { format: 'csv', ...dialect, ...table, passedOver };
-    const records = { first: data, noted, all: () => rowsOf(cut(unlisted), dialect) };
-    return { layout: await settleColumns(layout, records, settings, refuse), slices: cut(pass) };
+    const records = {
+      first: data,
+      noted,
+      all: (matters: (cells: Cells) => boolean) => rowsOf(cut(unlisted), dialect, matters),
+    };
+    return {
+      layout: await settleColumns(layout, records, settings, refuse),
+      slices: watched(cut(pass), layout, watchUnnamed(table, passedOver)),
+    };
   }
 }

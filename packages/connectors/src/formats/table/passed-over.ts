@@ -1,4 +1,6 @@
 import type { PassedOver, PassReason } from '@rowmill/core';
+import { type Cells, isBlank, type Table } from './layout.ts';
+import { ownCells } from './rejects.ts';
 
 /** Counted for each reason, so that many comments do not hide a footer. */
 const MOST_LISTED = 20;
@@ -19,9 +21,34 @@ export function listPassedOver(): { passedOver: PassedOver; pass: Pass } {
     counts.set(reason, earlier + 1);
     passedOver.total++;
     if (earlier >= MOST_LISTED) return;
-    const start = [...text.slice(0, 2 * SHOWN_CHARACTERS)].slice(0, SHOWN_CHARACTERS).join('');
-    passedOver.lines.push({ line, reason, text: start });
+    passedOver.lines.push({ line, reason, text: startOf(text) });
     passedOver.lines.sort((a, b) => a.line - b.line);
   };
   return { passedOver, pass };
+}
+
+function startOf(text: string): string {
+  return [...text.slice(0, 2 * SHOWN_CHARACTERS)].slice(0, SHOWN_CHARACTERS).join('');
+}
+
+/** Looks at a record's cells. */
+export type Watch = (line: number, cells: Cells) => void;
+
+/** `import` is expected to load every column, so it lists those with values that it passes over for want of a name. */
+export function watchUnnamed(table: Table, passedOver: PassedOver): Watch | undefined {
+  const { names, unnamed = [], columns = [], choices, ignoresSpare, spare = 0 } = table;
+  const unread = new Set(unnamed.filter((at) => !columns.some((column) => column.at === at)));
+  let left = Math.min(unread.size + (ignoresSpare ? spare : 0), MOST_LISTED);
+  if (!choices || left === 0) return undefined;
+  const listed = new Set<number>();
+  return (line, cells) => {
+    if (left === 0) return;
+    ownCells(table, cells).forEach((cell, at) => {
+      const isUnread = at < names.length ? unread.has(at) : ignoresSpare && at < names.length + spare;
+      if (!isUnread || left === 0 || isBlank(cell) || listed.has(at)) return;
+      listed.add(at);
+      left--;
+      passedOver.columns = [...(passedOver.columns ?? []), { column: at + 1, line, text: startOf(cell) }];
+    });
+  };
 }

@@ -6,13 +6,13 @@ import { OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE } from '../input/text.ts';
 import { type Refuse, refuser } from '../problems.ts';
 import { readingChecks, type SheetOptions, withSubmitted } from '../reading.ts';
 import { sliceParsed } from '../records.ts';
-import { listPassedOver, type Pass, unlisted } from '../table/passed-over.ts';
+import { listPassedOver, type Pass, unlisted, watchUnnamed } from '../table/passed-over.ts';
 import { PREFIX } from '../table/rejects.ts';
 import { forRejects, settleTable, type TableOptions } from '../table/settle.ts';
 import { settleColumns } from '../table/settle-columns.ts';
 import { type TableSourceOptions, tableSource } from '../table/source.ts';
 import { openArchive } from './archive.ts';
-import type { XlsxLayout } from './decoder.ts';
+import { cellText, type XlsxLayout } from './decoder.ts';
 import { formulaCheck } from './formulas.ts';
 import { findSheet, isRejectsSheet, namedSheet } from './pick-sheet.ts';
 import { recordsOf, sampleOf, typedText, withoutSkipped } from './rows.ts';
@@ -69,9 +69,15 @@ export async function loadXlsx(context: LoadContext, own: XlsxSettings): Promise
     const rows = { first: data.map((row) => typedText(row, width)), all, noted };
     const { passedOver, pass } = listPassedOver();
     const layout = await settleColumns<XlsxLayout>({ format: 'xlsx', ...table, passedOver }, rows, settings, refuse);
+    const watch = watchUnnamed(table, passedOver);
     async function* pages() {
       try {
-        yield* records(pass);
+        for await (const page of records(pass)) {
+          for (const { line, value } of page) {
+            if (table.unnamed || value.length > table.names.length) watch?.(line, value.map(cellText));
+          }
+          yield page;
+        }
       } finally {
         archive.close();
       }
