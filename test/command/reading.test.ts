@@ -41,9 +41,11 @@ test('import reports an unnamed column, and its advice on a date in JSON can be 
   );
 
   const report = JSON.parse((await load('in.json', '--json')).stdout);
-  expect(report.errors[0].message).toMatch(/save the failed records with "rowmill failures", and import that file\.$/);
+  expect(report.errors[0].message).toMatch(
+    /save the failed records with "rowmill failures", and import that file with --force\.$/,
+  );
   await writeFile(join(cwd, 'rejects.csv'), (await run('failures', report.batchJobInstanceId)).stdout);
-  expect((await load('rejects.csv')).status).toBe(0);
+  expect((await load('rejects.csv', '--force')).status).toBe(0);
   expect(await query('select id, day::text from days order by id')).toEqual([
     { id: 1, day: '2030-03-04' },
     { id: 2, day: '2030-03-25' },

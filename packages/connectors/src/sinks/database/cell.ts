@@ -113,7 +113,7 @@ function arrayLiteral(items: unknown[], column: Column): string {
 
 /** `import` has no job in which to call `date()`. It reads such forms in CSV, which is what a rejects file is. */
 export function withImportAdvice(error: RecordError): RecordError {
-  const advice = 'For other forms, save the failed records with "rowmill failures", and import that file.';
+  const advice = 'For other forms, save the failed records with "rowmill failures", and import that file with --force.';
   const message = error.message.replace(/For [a-z ]+, read it with [a-z() ]+\.$/, advice);
   return message === error.message ? error : new RecordError('INVALID_VALUE', message);
 }
