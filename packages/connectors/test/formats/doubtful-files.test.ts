@@ -7,6 +7,7 @@ describe('rows above a table', () => {
   test.each([
     'name\nAnn\n\nLee,Cy\nWu,Di',
     'Full name\nAnn Marie Lee\n\nLee,Cy\nWu,Di',
+    'Full name\nLee,Cy\nWu,Di',
     'fruit\nApple\nPear\n\nregion,count\nN,1\nS,2\nE,3',
     'shop,36\nA,1\nB,2\n\nregion,a,b\nN,1,2\nS,3,4\nE,1,1',
     'shop,2030-03-04\nA,1\nB,2\n\nregion,a,b\nN,1,2\nS,3,4\nE,1,1',
@@ -23,6 +24,13 @@ describe('rows above a table', () => {
     expect((await values(csv(), content))[0]).toEqual({ Name: 'Ann', Team: 'Red' });
     expect(await passedOver(csv(), content)).toEqual(listed);
   });
+
+  test.each(['League table\n', 'Acme Ltd\nExported by ops on Monday\n\n'])(
+    'of text are titles if they read so: %j',
+    async (titles) => {
+      expect(await values(csv(), `${titles}Player,Club\nAnn,Red`)).toEqual([{ Player: 'Ann', Club: 'Red' }]);
+    },
+  );
 
   test('are details if their values are of several kinds', async () => {
     const content = 'Account,12345\nPeriod,January\n\nday,text,sum\n2030-01-01,Tea,2\n2030-01-02,Jam,3';

@@ -41,6 +41,7 @@ const filled = (cells: Cells) => cells.filter((cell) => !isBlank(cell));
 const allNames = (cells: Cells) => filled(cells).every(couldBeName);
 /** "Smith, John" is more likely one text than two names. */
 const isProse = (cells: Cells) => filled(cells.slice(1)).every((cell) => cell.startsWith(' '));
+const isWord = ({ cells }: SampleRow) => !/\S\s+\S/.test(filled(cells).join('').slice(0, 200));
 const isRemark = (cells: Cells) => /^(?:#+|\/\/) /.test(cells[0] ?? '') && isProse(cells);
 /** No column is called "Sales by region" or "Sales 2030", as a rule. */
 const readsAsTitle = (cells: Cells) =>
@@ -133,7 +134,10 @@ function followsTitles(candidate: Candidate, fullest: number): boolean {
   if (!above[0]) return namesFigures(candidate) || candidate.above.every((row) => extent(row.cells) < extent(cells));
   const titled = readsAsTitle(above[0].cells);
   const isNamed = above[0].cells.some(isUsualName);
-  const signs = [setOff, namesFigures(candidate), titled, !isNamed && cells.some(isUsualName)].filter(Boolean).length;
+  // As a header, a lone phrase would have no row that fits it.
+  const isCaption = fullest === 1 && above.length === 1 && !isWord(above[0]) && candidate.misfits.length === 0;
+  const hasNames = !isNamed && (isCaption || cells.some(isUsualName));
+  const signs = [setOff, namesFigures(candidate), titled, hasNames].filter(Boolean).length;
   if (records.length === 0) return above.length === 1 && setOff && fullest === 1;
   if (signs === 0 || (above.length - 1 > records.length && !(titled && signs > 1))) return false;
 
@@ -143,9 +147,8 @@ function followsTitles(candidate: Candidate, fullest: number): boolean {
   if (!first) {
     // Several lines may be a table of one column.
     if (above[1]?.row !== above[0].row + 1) return true;
-    const isWord = (row: SampleRow) => !/\S\s+\S/.test(filled(row.cells).join('').slice(0, 200));
     const isList = isNamed || (above.length > 2 && above.every(isWord));
-    return !isList && (signs > 1 || namesFigures(candidate) || cells.some(isUsualName));
+    return !isList && (hasNames || namesFigures(candidate) || (setOff && above.some((row) => readsAsTitle(row.cells))));
   }
   const isLabel = first.cells[0]?.trimEnd().endsWith(':') || (!allNames(first.cells) && !isTableOfNumbers(details));
   if (isLabel && fullest === 2) return true;
