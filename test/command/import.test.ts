@@ -42,6 +42,35 @@ test('an import that would add the same rows again is refused, unless it is forc
   expect(await query('select n from t order by n')).toEqual([{ n: 1 }, { n: 1 }, { n: 2 }, { n: 2 }]);
 });
 
+test.each([
+  ['no row', [-1]],
+  ['a row', [2, -1]],
+])('an import that stopped with %s written takes its rejects, and is still known afterwards', async (_, numbers) => {
+  const { run, json, query, cwd } = await createProject({ 'in.csv': csvOf(numbers) });
+  await query('create table t (n integer check (n > 0))');
+  const { batchJobInstanceId: id } = await json('import', 'in.csv', '--into', 't');
+  writeFileSync(join(cwd, 'rejects.csv'), (await run('failures', id)).stdout.replace('-1', '1'));
+  expect(await json('import', 'rejects.csv', '--into', 't')).toMatchObject({ successfulRecords: 1 });
+  await json('resume', id, '--max-failed-records', '-1');
+
+  const again = await run('import', 'in.csv', '--into', 't', '--max-failed-records', '5');
+  expect(again).toMatchObject({ status: 1, stderr: expect.stringContaining('this same input') });
+});
+
+test('a retry undoes no later import, however that names its key, or if it has none', async () => {
+  const files = { 'old.csv': 'a,b,n\n1,1,90\n', 'new.csv': 'a,b,n\n1,1,5\n', 'other.csv': 'a,b,n\n2,2,5\n' };
+  const { run, json, query } = await createProject(files);
+  await query('create table t (a int, b int, n int constraint low check (n < 50), primary key (a, b))');
+  const load = (file, ...flags) => json('import', file, '--into', 't', '--max-failed-records', '1', ...flags);
+  const { batchJobInstanceId: id } = await load('old.csv', '--key', 'a,b');
+  await load('new.csv', '--key', 'B,A');
+  await load('other.csv');
+  await query('alter table t drop constraint low');
+
+  expect(await run('retry', id)).toMatchObject({ status: 1, stderr: expect.stringContaining('stale data') });
+  expect(await json('retry', id, '--force')).toMatchObject({ supersededRecords: 1 });
+});
+
 test('import reads the sheet that is named, and its failures are retried with no job file', async () => {
   const workbook = new ExcelJS.Workbook();
   workbook.addWorksheet('March').addRows([['n'], [9]]);

@@ -58,6 +58,7 @@ describe('while the services have an older version of the job', async () => {
       .poll(() => json('show', id), PATIENTLY)
       .toMatchObject({ abandoned: true, reason: expect.stringContaining('has ended') });
     expect(await tags(`n > 10000 and tag = 'old'`)).toEqual([]);
+    expect((await run('show', id)).stdout).toContain(`To go on: rowmill resume ${id} --job JOB_FILE`);
 
     expect(await json('resume', id, '--wait')).toMatchObject({ status: 'completed', successfulRecords: 3000 });
     expect(await tags('n > 10000')).toMatchObject([{ tag: 'new' }, { tag: 'old' }]);

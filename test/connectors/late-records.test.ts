@@ -1,4 +1,4 @@
-import { cancelRun } from '@rowmill/engine';
+import { cancelRun, setWatermark } from '@rowmill/engine';
 import { csv, insertInto, job, RecordError, sql, upsertInto } from 'rowmill';
 import { describe, expect, test } from 'vitest';
 import { column, idOf, PATIENTLY, upTo } from '../engine/support.ts';
@@ -195,4 +195,34 @@ describe('a row that fails under a watermark', () => {
     expect(await mill.run('j')).toMatchObject({ loadedRecords: 0 });
     expect(await mill.audited()).toEqual([1, 2, 3, 4]);
   });
+});
+
+test.each([
+  ['timestamptz', '2030-01-01T10:00:00Z', '2030-01-01 11:00:00.000+01:00'],
+  ['timestamptz', '2030-11-03 01:30', '2030-11-03T06:30:00Z'],
+  ['timestamp', '2030-01-01T10:00', '2030-01-01 10:00:00.0'],
+  ['date', '2030-01-01', '2030-01-01T00:00:00'],
+])('as a %s key, %s is overtaken by %s', async (type, earlier, later) => {
+  const readings = job('j', { maxFailedRecords: -1, timeZone: 'America/New_York' }).step('save', (s) =>
+    s.aggregate(upsertInto('readings', { key: 'at' })),
+  );
+  const mill = await startRowmill('postgres', [readings]);
+  await mill.exec(`create table readings (at ${type} primary key, n int constraint low check (n < 50))`);
+  const first = idOf(await mill.run('j', `at,n\n${earlier},90\n${later},5\n`));
+  await mill.exec('alter table readings drop constraint low');
+  await mill.retry(first);
+  expect(await column(mill, 'select n from readings')).toEqual([5]);
+});
+
+test('a retry needs consent once the query has been read again from its start', async () => {
+  const copying = job('j', { maxFailedRecords: -1 })
+    .from(sql('select * from source', { watermark: 'id', key: 'id' }))
+    .step('save', (s) => s.aggregate(insertInto('t')));
+  const mill = await startRowmill('postgres', [copying]);
+  await mill.exec('create table source as select 1 as id; create table t (id int constraint high check (id > 1))');
+  const first = idOf(await mill.run('j'));
+  await mill.exec('alter table t drop constraint high');
+  await setWatermark(mill.engine, 'j', 'none');
+  expect(await mill.run('j')).toMatchObject({ successfulRecords: 1 });
+  await expect(mill.retry(first)).rejects.toThrow('has read the source again');
 });

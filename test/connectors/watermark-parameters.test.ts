@@ -29,6 +29,14 @@ test.each(['embedded', 'postgres'])('on %s, each shop has its own watermark and 
   ]);
 });
 
+test('a parameter that the filter reads has a watermark for each value', async () => {
+  const filter = ({ payload }, { params }) => payload.shop === String(params.shop);
+  const mill = await startShops(undefined, { query: 'select * from t', filter });
+  const reads = [];
+  for (const params of [{ shop: 1 }, { shop: 2 }, { shop: '1', note: 'x' }]) reads.push(await mill.read(params));
+  expect(reads).toEqual([[11, 12], [21, 22], []]);
+});
+
 const afterAQuery = async (context) => [(await context.db.query('select 1')).rowCount && context.params.shop];
 
 test.each([

@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { listRuns } from '@rowmill/engine';
+import { cancelRun, listRuns } from '@rowmill/engine';
 import { connect, insertInto, job, onFile, RecordError, replaceTable, upsertInto } from 'rowmill';
 import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
@@ -181,4 +181,36 @@ test.each([
   await mill.resume(idOf(copy), { force: true });
   const goOn = maxFailedRecords === 0 ? mill.resume(first, { maxFailedRecords: -1 }) : mill.retry(first);
   await expect(goOn).rejects.toThrow(`Run ${idOf(copy)} has loaded the input of run ${first} too`);
+});
+
+test('a job that empties its table first takes a corrected copy, and a later retry needs consent', async () => {
+  const reloading = job('j', { maxFailedRecords: -1 })
+    .onStart(async ({ db }) => void (await db.query('truncate t')))
+    .step('save', (s) => s.aggregate(insertInto('t')));
+  const mill = await startWithTable('postgres', [reloading]);
+  const first = idOf(await mill.run('j', 'n\n1\n2\n-3\n4\n'));
+  expect(await mill.run('j', 'n\n1\n2\n3\n4\n')).toMatchObject({ status: 'completed' });
+  expect(await numbersIn(mill)).toEqual([1, 2, 3, 4]);
+  await expect(mill.retry(first)).rejects.toThrow('could write stale data');
+});
+
+test('an edited copy of a file whose run was cancelled half way is skipped', async () => {
+  const gate = createGate();
+  const waiting = job('j', { blockSize: 1, maxConcurrency: 1 }).step('save', (s) =>
+    s.tap(({ index }) => index === 3 && gate.pass()).aggregate(insertInto('t')),
+  );
+  const mill = await startWithTable('postgres', [waiting]);
+  const id = await mill.submit('j', numbers(9));
+  await expect.poll(() => numbersIn(mill), PATIENTLY).toEqual([1, 2]);
+  await cancelRun(mill.engine, id);
+  gate.open();
+  expect(await mill.run('j', numbers(10))).toMatchObject({ status: 'skipped', reason: expect.stringContaining(id) });
+});
+
+test('a row that was added to a rejects file does not come again with its next corrections', async () => {
+  const mill = await startWithTable('postgres', [inserting({ maxFailedRecords: -1 })]);
+  const rejects = `${await mill.rejects(idOf(await mill.run('j', 'n\n-1\n-2\n')))}9,,,,\r\n`;
+  await mill.run('j', rejects.replace('-1', '1'));
+  expect(await mill.run('j', rejects.replace('-2,', '2,'))).toMatchObject({ status: 'skipped' });
+  expect(await numbersIn(mill)).toEqual([1, 9]);
 });

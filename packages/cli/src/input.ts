@@ -20,6 +20,12 @@ export async function isFile(path: string): Promise<boolean> {
   return path !== STANDARD_INPUT && (await stat(path)).isFile();
 }
 
+/** Whether a plain file has the ids of a rejects file, which keep each of its rows from being written twice. */
+export async function hasFailureIds(path: string): Promise<boolean> {
+  if (await isFile(path)) for await (const start of readFile(path)) return Buffer.from(start).includes('_rowmill_id');
+  return false;
+}
+
 /** What makes two calls the same call. A pipe has none. */
 export async function fingerprintOf(path: string | undefined, call: unknown): Promise<string | undefined> {
   const hash = createHash('sha256').update(`${JSON.stringify(call)}\n`);

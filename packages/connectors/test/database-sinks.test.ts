@@ -47,7 +47,14 @@ describe.each(Object.keys(DATABASES))('on %s', (name) => {
         statements.push(method) && tx[method](...args);
     const connection = Object.fromEntries(['query', 'queryExact', 'exec', 'copy'].map((m) => [m, spy(m)]));
     try {
-      await sink.write(records, { run: { id }, position: 0, connection, attempt: (work) => inSavepoint(tx, work) });
+      const keyLog = { compare: () => ({ order: [...records.keys()], overtaken: new Map() }), add() {} };
+      await sink.write(records, {
+        run: { id },
+        position: 0,
+        connection,
+        keyLog,
+        attempt: (work) => inSavepoint(tx, work),
+      });
       await tx.commit();
     } finally {
       await tx.rollback();

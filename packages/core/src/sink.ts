@@ -28,6 +28,8 @@ export interface SinkTraits {
   readonly staged?: boolean;
   /** Old records that arrive late could undo newer data, and the sink does not prevent that itself. */
   readonly overwrites?: 'always' | 'unless-partial';
+  /** Names the key whose writes it notes in the key log. That guards it against other runs with the same key alone. */
+  readonly keyedBy?: string;
 }
 
 export interface Publishing {

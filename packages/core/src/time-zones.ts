@@ -60,6 +60,21 @@ export function toLocalTime(
   );
 }
 
+/** One spelling for each moment: in UTC. A time with no offset is in `timeZone`. Other text stays as it is. */
+export function standardTime(text: string, timeZone: string): string {
+  const given = WITH_OFFSET.exec(text);
+  const match = given ?? WITH_OFFSET.exec(`${text.trim()}Z`);
+  if (!match) return text;
+  const { time, era } = move(match, (clock) => (given ? 0 : -offsetOfClock(timeZone, clock)));
+  return time.replace(/(\.\d*[1-9])0+$|\.0+$/, '$1') + era;
+}
+
+/** As Postgres reads them: a time that comes twice is the later, and one that is skipped has the earlier offset. */
+function offsetOfClock(timeZone: string, clock: number): number {
+  const after = offsetAt(timeZone, clock + DAY);
+  return offsetAt(timeZone, clock - after) === after ? after : offsetAt(timeZone, clock - DAY);
+}
+
 function isMidnightHere(date: Date): boolean {
   return (date.getTime() - date.getTimezoneOffset() * 60_000) % DAY === 0;
 }

@@ -28,12 +28,16 @@ export function traitsOf({ duplicates, steps }: Job): JobTraits {
 
 function aggregatorTraits({ aggregator }: Step): StepTraits['aggregator'] {
   if (!aggregator?.sink) return aggregator ? 'function' : null;
-  const { transactional, repeatable, staged, overwrites } = aggregator.sink;
-  return { transactional, repeatable, staged, overwrites };
+  const { transactional, repeatable, staged, overwrites, keyedBy } = aggregator.sink;
+  return { transactional, repeatable, staged, overwrites, keyedBy };
 }
 
 export function sinksOf({ steps }: JobTraits): SinkTraits[] {
   return steps.flatMap(({ aggregator }) => (aggregator && aggregator !== 'function' ? [aggregator] : []));
+}
+
+export function keysOf(job: JobTraits): string[] {
+  return sinksOf(job).flatMap(({ keyedBy }) => keyedBy ?? []);
 }
 
 export function hasRepeatableAggregator({ aggregator }: StepTraits): boolean {

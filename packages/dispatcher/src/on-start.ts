@@ -32,9 +32,10 @@ export async function runOnStart(work: Work): Promise<void> {
 
   const tx = await session.transaction();
   await underLease(pinLease(tx, task));
-  await saveFirstVars(tx, run.id, started.vars);
+  await saveFirstVars(tx, run.id, started.vars, started.deletes);
   await session.commit();
   facts.vars = started.vars;
+  run.startDeleted = started.deletes;
 }
 
 async function callOnStart(work: Work): Promise<{ vars: Uint8Array; deletes: boolean; context: Context }> {

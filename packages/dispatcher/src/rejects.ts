@@ -3,6 +3,7 @@ import { countRecords, type Decoder, parseFailureId, type Rows, SOURCE_STEP, Use
 import { keyOf, type Work } from '@rowmill/engine';
 import type { OpenRecord, Standing } from '@rowmill/ledger';
 import { Claims, type Taken } from './claims.ts';
+import { digestRecord, FIRST_RECORDS } from './first-records.ts';
 import type { Lineage } from './parsed.ts';
 
 const DOUBTS = {
@@ -18,6 +19,8 @@ const DOUBTS = {
 export class RejectsReader {
   /** No row so far has lacked a valid id. */
   allClaimed = true;
+  /** Digests of the first rows that have no valid id, and so nothing else to keep them from coming twice. */
+  readonly firstNewRecords: string[] = [];
   readonly #work: Work;
   readonly #claims: Claims;
   /** The indexes of the records met so far, by their origin. */
@@ -39,6 +42,8 @@ export class RejectsReader {
       const doubt = !standing ? (places[at] ? 'unknown' : 'damaged') : this.#meet(standing) ? undefined : 'repeated';
       if (!standing || doubt) {
         this.allClaimed = false;
+        if (this.firstNewRecords.length < FIRST_RECORDS)
+          this.firstNewRecords.push(digestRecord(decoder.input(rows.raw(at))));
         if (doubt && ids[at] !== '') this.#note(doubt, rows.line(at));
         lineages.push('new');
       } else if (standing.state === 'open') {

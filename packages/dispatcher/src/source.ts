@@ -10,6 +10,7 @@ import {
   sliceBlock,
   traitsOf,
   UserError,
+  watchParams,
 } from '@rowmill/core';
 import { homeOf, refuseIfCorrectedCopy, SLICE_LIMITS, type Work } from '@rowmill/engine';
 import { readElsewhere, saveInputFacts } from '@rowmill/ledger';
@@ -20,7 +21,7 @@ import { digestFirstRecords } from './first-records.ts';
 import { InputReader } from './input-reader.ts';
 import { addParsed } from './parsed.ts';
 import { RejectsReader } from './rejects.ts';
-import { openWatermark } from './watermark.ts';
+import { addToScope, openWatermark } from './watermark.ts';
 
 /**
  * Cuts the run's input into blocks. It parses them only when it must: to filter, to honour a small `blockSize`, or to
@@ -40,6 +41,7 @@ export async function loadSource(
   const { layout, slices } = await open(work, context, limits, reader);
   const rejects = holdsRejects(layout) ? new RejectsReader(work) : undefined;
   const carried = new CarriedRows(work);
+  const filtering = watchParams(context);
   let home: RecordHome | undefined;
   let firstRecords: string[] | undefined = run.input && !rejects ? undefined : [];
   for await (const slice of slices) {
@@ -51,21 +53,27 @@ export async function loadSource(
       const lineages = await (slice.carried
         ? carried.trace(slice.carried, rows, home.decoder)
         : rejects?.trace(rows, home.decoder));
-      await addParsed(work, context, writer, { rows, home, size: limits.records, lineages });
+      await addParsed(work, filtering.context, writer, { rows, home, size: limits.records, lineages });
     } else {
       await writer.add([{ ...sliceBlock(slice, writer.total + 1), inputStart: reader.locate(slice.bytes) }]);
     }
     if (slice.carried) writer.carried = writer.total;
   }
 
+  await addToScope(work, filtering.reads);
   if (run.input) {
     await writer.idle();
     await saveInputFacts(session.outside, run.id, {
-      firstRecords: firstRecords ?? [],
+      firstRecords: rejects?.firstNewRecords ?? firstRecords ?? [],
       allClaimed: rejects?.allClaimed ?? false,
       forced: run.forced,
     });
-    if (!run.forced) await refuseIfCorrectedCopy(session.outside, run.id, traitsOf(job), writer.total);
+    // A job that deletes its old rows wants the whole file, and would be left with none.
+    if (!run.forced && !run.startDeleted)
+      await refuseIfCorrectedCopy(session.outside, run.id, traitsOf(job), {
+        total: writer.total,
+        isRejects: Boolean(rejects),
+      });
   }
   return { layout, taken: (await rejects?.conclude()) ?? carried.conclude() };
 }

@@ -5,6 +5,8 @@ import {
   hasParams,
   type Job,
   type OpenWatermark,
+  type ParamReads,
+  paramText,
   paramTexts,
   type ScopeParams,
   type WatermarkScope,
@@ -18,16 +20,19 @@ import {
   pinLease,
   readWatermark,
   resetWatermark,
+  saveFilterParams,
   selectWatermarks,
   takeWatermark,
   type WatermarkRow,
 } from '@rowmill/ledger';
 
 /** Finds which of the job's watermarks is the run's, or starts a new one. */
-export async function openWatermark(work: Work, scope: WatermarkScope): Promise<OpenWatermark> {
-  const { job, run, session } = work;
-  const hash = hashOf(scope.values);
+export async function openWatermark(work: Work, ofQuery: WatermarkScope): Promise<OpenWatermark> {
+  const { job, run, session, facts } = work;
+  const hash = hashOf(ofQuery.values);
   const all = await selectWatermarks(session.outside, job.name);
+  const ofFilter = all.flatMap(({ filterParams }) => filterParams).map((name) => [name, paramText(facts.params, name)]);
+  const scope = { ...ofQuery, params: { ...Object.fromEntries(ofFilter), ...ofQuery.params } };
   const used = findUsed(all, scope, hash);
   const waiting = await findWaiting(job, all, scope, used !== undefined);
   const forAnyRun = all.find(({ params, meantFor }) => !params && !meantFor);
@@ -49,6 +54,12 @@ export async function openWatermark(work: Work, scope: WatermarkScope): Promise<
       return (versions) => insertRowsRead(session.outside, id, versions);
     },
   };
+}
+
+/** A watermark passes the rows that the filter drops, so runs for which it may decide otherwise need their own. */
+export async function addToScope(work: Work, { params }: ParamReads): Promise<void> {
+  if (work.job.source?.reads !== 'query' || Object.keys(params).length === 0) return;
+  await whileLeased(work, (tx) => saveFilterParams(tx, work.run.id, params));
 }
 
 /** A process that wakes from a freeze must not undo what the load's next holder has noted. */
@@ -74,9 +85,14 @@ function findUsed(all: WatermarkRow[], { params: read, listed }: WatermarkScope,
   const givenOf = ({ params }: WatermarkRow): ScopeParams => givenParams(params ?? {});
   const hasAll = (row: WatermarkRow): boolean => hasParams(givenOf(row), given);
   const hasNoOther = (row: WatermarkRow): boolean => hasParams(given, givenOf(row));
+  const filtersAlike = ({ params, filterParams }: WatermarkRow) =>
+    filterParams.every((name) => params?.[name] === read[name]);
   return (
     used.find((row) => hasAll(row) && hasNoOther(row)) ??
-    used.find((row) => hash !== null && row.valuesHash === hash && (listed || hasAll(row) || hasNoOther(row)))
+    used.find(
+      (row) =>
+        hash !== null && row.valuesHash === hash && filtersAlike(row) && (listed || hasAll(row) || hasNoOther(row)),
+    )
   );
 }
 

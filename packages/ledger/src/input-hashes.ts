@@ -9,8 +9,9 @@ export interface InputHash {
 /** Another run of the same input. */
 export interface Repeat extends EarlierRun {
   runId: string;
-  /** These two are null once the run has been purged. */
+  /** These three are null once the run has been purged. */
   status: Status | null;
+  partial: boolean | null;
   inputName: string | null;
 }
 
@@ -24,7 +25,7 @@ const OTHERS = `rowmill.input_hashes own join rowmill.input_hashes h on h.job = 
   left join rowmill.runs r on r.id = h.run_id`;
 const GOING = 'r.id is not null and r.ended_at is null';
 const WROTE = `h.wrote or (${GOING} and ${anyStep('h.run_id', 's.wrote')})`;
-const REPEAT_COLUMNS = `h.run_id as "runId", r.status, r.input ->> 'name' as "inputName", ${GOING} as going, ${WROTE} as wrote`;
+const REPEAT_COLUMNS = `h.run_id as "runId", r.status, r.partial, r.input ->> 'name' as "inputName", ${GOING} as going, ${WROTE} as wrote`;
 const SAME_PARAMS =
   '(h.params is null or own.params is null or h.params = own.params or h.checked_params = own.checked_params)';
 
@@ -74,18 +75,28 @@ export async function selectRepeat(db: Connection, runId: string): Promise<Repea
   return rows[0];
 }
 
+export interface InputKind {
+  total: number;
+  isRejects: boolean;
+}
+
 /**
- * The run of which this run's input looks like a corrected copy. They start alike, and that run has stopped, or it had
- * failures and this input has as many records, less at most those that failed.
+ * The run of which this run's input looks like a corrected copy. They start alike, and that run was cut short, or had
+ * failures and this input has as many records, less at most those that failed. Rejects files are compared only with each other.
  */
-export async function selectOriginalOfCopy(db: Connection, runId: string, total: number): Promise<Repeat | undefined> {
+export async function selectOriginalOfCopy(
+  db: Connection,
+  runId: string,
+  { total, isRejects }: InputKind,
+): Promise<Repeat | undefined> {
   const { rows } = await db.query<Repeat>(
     `select ${REPEAT_COLUMNS} from ${OTHERS}
-     where own.run_id = $1 and r.job = own.job and r.failed > 0 and (h.worked or ${GOING}) and not h.undone
-       and (r.status = 'stopped' or $2 between r.total - r.failed and r.total) and ${SAME_PARAMS}
+     where own.run_id = $1 and r.job = own.job and (h.worked or ${GOING}) and not h.undone and ${SAME_PARAMS}
+       and r.partial = $3
+       and (r.partial or r.status in ('stopped', 'cancelled') or (r.failed > 0 and $2 between r.total - r.failed and r.total))
        and h.first_records && own.first_records and ${SAME_START}
      order by h.seq desc limit 1`,
-    [runId, total],
+    [runId, total, isRejects],
   );
   return rows[0];
 }
@@ -121,7 +132,12 @@ export async function closeInputHash(tx: Connection, runId: string): Promise<voi
 
 /** For runs whose failed records another has taken: their inputs now count as processed, even if every record failed. */
 export async function markInputsWorked(tx: Connection, runIds: readonly string[]): Promise<void> {
-  await tx.query('update rowmill.input_hashes set worked = true where run_id = any($1) and not worked', [runIds]);
+  await tx.query('update rowmill.input_hashes set worked = true, undone = false where run_id = any($1)', [runIds]);
+}
+
+/** For a run that goes on, and so will write again. */
+export async function clearUndone(tx: Connection, runId: string): Promise<void> {
+  await tx.query('update rowmill.input_hashes set undone = false where run_id = $1 and undone', [runId]);
 }
 
 /** For a run that is being purged. Its hash goes too if it wrote nothing, or a later one says as much. */

@@ -76,6 +76,7 @@ export interface Loaded {
   partial: boolean;
   alreadyDone: number;
   leftToOthers: number;
+  keyedBy: string[];
 }
 
 /** The one update that makes a load's blocks count. It also gives each step that can hold records its gather task. */
@@ -91,10 +92,11 @@ export function publishLoad(tx: Connection, id: string, loaded: Loaded): Promise
     alreadyDone,
     leftToOthers,
     carried,
+    keyedBy,
   } = loaded;
   return changeStatus(tx, id, 'running', {
     set: `loaded = true, loaded_at = clock_timestamp(), total = $2, layout = $3, shape = $4, failure_limit = $5,
-          max_concurrency = $6, reads_query = $7, carried = $11,
+          max_concurrency = $6, reads_query = $7, carried = $11, keyed_by = $12,
           ending = case when failed - carried_failed > $5::bigint then 'stopped' end,
           partial = $8, already_done = $9, left_to_others = $10, forced = false,
           oldest_origin = (select min(origin_seq) from rowmill.claims where run_id = $1)`,
@@ -110,6 +112,7 @@ export function publishLoad(tx: Connection, id: string, loaded: Loaded): Promise
       alreadyDone,
       leftToOthers,
       carried,
+      keyedBy,
     ],
     also: `insert into rowmill.tasks (run_id, kind, step)
            select run_id, 'gather', position from rowmill.steps join changed on run_id = changed.id

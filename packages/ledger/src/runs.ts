@@ -37,6 +37,8 @@ export interface Run {
   loaded: boolean;
   partial: boolean;
   published: boolean;
+  /** Its `onStart` deleted rows. */
+  startDeleted: boolean;
   /** The `seq` of the oldest run whose failed records it has claimed; null if it has claimed none. */
   oldestOrigin: number | null;
   readsQuery: boolean;
@@ -63,6 +65,7 @@ export const RUN_COLUMNS = `r.id, r.job, r.status, r.ending, r.endings, r.reason
   r.failed - r.carried_failed as "newlyFailed",
   r.total, r.successful, r.failed, r.exceptions, r.created_at as "createdAt", r.started_at as "startedAt",
   r.ended_at as "endedAt", r.seq, r.owner, r.needs_consent as "needsConsent", r.forced, r.partial, r.published,
+  r.start_deleted as "startDeleted",
   r.oldest_origin as "oldestOrigin", r.resolved, r.already_done as "alreadyDone", r.left_to_others as "leftToOthers",
   coalesce(extract(epoch from coalesce(r.ended_at, clock_timestamp()) - r.started_at) * 1000, 0)::bigint as elapsed`;
 
@@ -178,6 +181,25 @@ export async function selectLaterRun(db: Connection, job: string, seq: number): 
   return (await selectRuns(db, `${clause} order by seq desc limit 1`, [job, seq]))[0];
 }
 
+/** The job's newest run after `seq` that has read its own source, with the parameters of the run `seq`. */
+export async function selectLaterReading(db: Connection, job: string, seq: number): Promise<Run | undefined> {
+  const clause = `job = $1 and seq > $2 and not partial and loaded and input is null and total > 0
+    and params = (select params from rowmill.runs where seq = $2 and input is null)`;
+  return (await selectRuns(db, `${clause} order by seq desc limit 1`, [job, seq]))[0];
+}
+
+/** The job's newest rejects file after `seq` that has written records, and had no ids to tell which. */
+export async function selectLaterRejectsWithoutIds(db: Connection, job: string, seq: number): Promise<Run | undefined> {
+  const clause = 'job = $1 and seq > $2 and partial and retry_of is null and oldest_origin is null and successful > 0';
+  return (await selectRuns(db, `${clause} order by seq desc limit 1`, [job, seq]))[0];
+}
+
+/** The job's newest run from `seq` on that has written records without noting all of these keys. */
+export async function selectRunNotKeyedBy(db: Connection, job: string, seq: number, keys: readonly string[]) {
+  const clause = 'job = $1 and seq >= $2 and successful > 0 and (keyed_by @> $3) is not true';
+  return (await selectRuns(db, `${clause} order by seq desc limit 1`, [job, seq, keys]))[0];
+}
+
 export interface RunFilter {
   job?: string;
   status?: Status;
@@ -250,8 +272,8 @@ export async function saveOwner(db: Connection, run: Run, owner: string | null):
   return rowCount === 1;
 }
 
-export async function saveFirstVars(tx: Connection, id: string, vars: Uint8Array): Promise<void> {
-  await tx.query('update rowmill.runs set vars = $2 where id = $1', [id, vars]);
+export async function saveFirstVars(tx: Connection, id: string, vars: Uint8Array, deleted = false): Promise<void> {
+  await tx.query('update rowmill.runs set vars = $2, start_deleted = $3 where id = $1', [id, vars, deleted]);
 }
 
 /** Shows how far a load has got. False when the run no longer wants it. */

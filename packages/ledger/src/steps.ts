@@ -73,7 +73,8 @@ export async function saveGroupSize(db: Connection, runId: string, step: number,
 /** What the handlers of the job's runs from `seq` on were seen to do. Where that was not recorded, they may have done all. */
 export async function selectWritesSince(db: Connection, job: string, seq: number) {
   const { rows } = await db.query<{ wrote: boolean; overwrote: boolean }>(
-    `select count(*) filter (where wrote) > 0 as wrote, count(*) filter (where overwrote is not false) > 0 as overwrote
+    `select count(*) filter (where wrote) > 0 as wrote,
+       count(*) filter (where overwrote is not false or start_deleted) > 0 as overwrote
      from rowmill.runs r join rowmill.steps s on s.run_id = r.id where r.job = $1 and r.seq >= $2`,
     [job, seq],
   );

@@ -7,10 +7,12 @@ export interface WatermarkRow extends Watermark {
   /** Until then: the parameters, as submitted, of the run that it is meant for. Null for any run. */
   meantFor: Record<string, unknown> | null;
   valuesHash: string | null;
+  /** The names of those of `params` that the job's filter has read. */
+  filterParams: string[];
 }
 
 const COLUMNS = `id, params, meant_for as "meantFor", values_hash as "valuesHash", column_name as column, value, since,
-  pending`;
+  pending, filter_params as "filterParams"`;
 
 async function queryRows(db: Connection, text: string, values: readonly unknown[]): Promise<WatermarkRow[]> {
   const { rows } = await db.query<Omit<WatermarkRow, 'meantFor'> & { meantFor: Uint8Array | null }>(text, values);
@@ -56,6 +58,15 @@ export async function takeWatermark(
     [id, JSON.stringify(params), valuesHash],
   );
   return row as WatermarkRow;
+}
+
+/** Makes parameters that a run's filter has read part of what its watermark belongs to. */
+export async function saveFilterParams(db: Connection, runId: string, params: ScopeParams): Promise<void> {
+  await db.query(
+    `update rowmill.watermarks set params = params || $2::jsonb, filter_params = array(select distinct unnest(filter_params || $3::text[]))
+     where id in (select watermark_id from rowmill.watermark_proposals where run_id = $1)`,
+    [runId, JSON.stringify(params), Object.keys(params)],
+  );
 }
 
 /**

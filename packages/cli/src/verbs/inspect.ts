@@ -1,12 +1,13 @@
 import { pipeline } from 'node:stream/promises';
 import { failuresCsv } from '@rowmill/connectors';
 import { type FailedRecord, STATUSES, type Status, suggestNearest, UserError } from '@rowmill/core';
-import { failedRecords, listRuns, stepQueue, viewRun } from '@rowmill/engine';
+import { failedRecords, listRuns, requireRun, stepQueue, viewRun } from '@rowmill/engine';
 import { type OutputOptions, printResult, toJson } from '../output/json.ts';
 import { colourOf, formatReport, statusOf } from '../output/report.ts';
 import { harmless, note, painterFor, table } from '../output/terminal.ts';
 import { count, duration } from '../output/wording.ts';
 import { withEngine } from '../with-engine.ts';
+import { findImport } from '../work/import-job.ts';
 
 const RUN_COLUMNS = [
   { title: 'Run' },
@@ -41,7 +42,9 @@ export async function runs(options: OutputOptions & { job?: string; status?: Sta
 export async function show(id: string, options: OutputOptions): Promise<void> {
   await withEngine(async (engine) => {
     const view = await viewRun(engine, id);
-    printResult(options, view, () => formatReport(view, {}));
+    // Without its file, a command's run would go to the services, whose code may be another.
+    const hasJobFile = (await requireRun(engine, id)).owner !== null && !(await findImport(engine, id));
+    printResult(options, view, () => formatReport(view, { jobFile: hasJobFile ? 'JOB_FILE' : undefined }));
     for (const { name, waiting } of view.status === 'running' ? view.progress.steps : []) {
       if (waiting === 0 || !(await engine.queues.isPaused(stepQueue(view.job, name)))) continue;
       note(`Step "${name}" is held, because its queue is paused. Resume the queue in Bull Board, at /queues.`);

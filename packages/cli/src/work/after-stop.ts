@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { ConsentNeeded, type Job, mayRepeat, traitsOf } from '@rowmill/core';
 import type { Engine } from '@rowmill/engine';
 import { type Run, selectLastRunOfFile, selectRunPage, selectSteps } from '@rowmill/ledger';
+import { hasFailureIds } from '../input.ts';
 import { harmless, note } from '../output/terminal.ts';
 import { count, nameRun, records, resumeCommand } from '../output/wording.ts';
 import { isTableEmpty } from './import-job.ts';
@@ -14,6 +15,7 @@ import type { ImportTask, RunTask } from './task.ts';
 export async function refuseAfterStop({ database }: Engine, job: Job, task: RunTask | ImportTask): Promise<void> {
   const isImport = task.verb === 'import';
   if ((isImport && (await isTableEmpty(database, job, task))) || task.force || task.input === undefined) return;
+  if (await hasFailureIds(task.input)) return;
 
   const resume = ({ id }: Run) => `${resumeCommand(id, task)} --max-failed-records -1`;
   const namesake = await selectLastRunOfFile(database, job.name, basename(task.input));

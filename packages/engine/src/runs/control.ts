@@ -1,6 +1,7 @@
 import { ConsentNeeded, hasEnded, quote, UserError } from '@rowmill/core';
 import {
   beginCompletion,
+  clearUndone,
   type Database,
   decideEnding,
   deleteHalfDone,
@@ -69,6 +70,7 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
 function goOn(database: Database, run: Run, resumption: Resumption): Promise<Run | undefined> {
   return inTransaction(database, async (tx) => {
     const resumed = await markResumed(tx, run, resumption);
+    if (resumed) await clearUndone(tx, run.id);
     if (resumed?.readsQuery) await deleteHalfDone(tx, run.id);
     return resumed;
   });

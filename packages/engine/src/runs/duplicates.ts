@@ -3,6 +3,7 @@ import { type Connection, ConsentNeeded, type JobTraits, jsonText, mayRepeat } f
 import {
   type Database,
   type InputHash,
+  type InputKind,
   insertInputHash,
   insertRun,
   inTransaction,
@@ -54,13 +55,19 @@ export async function refuseIfDuplicate(db: Connection, runId: string, job: JobT
 }
 
 /** People correct a whole file and send it again, where only its failed rows were wanted. */
-export async function refuseIfCorrectedCopy(db: Connection, runId: string, job: JobTraits, total: number) {
-  const earlier = await selectOriginalOfCopy(db, runId, total);
+export async function refuseIfCorrectedCopy(db: Connection, runId: string, job: JobTraits, input: InputKind) {
+  const earlier = await selectOriginalOfCopy(db, runId, input);
   if (!earlier || mayRepeat(job, earlier) === 'yes') return;
+  const copy = `This input starts with the same records as that of run ${nameOf(earlier)}`;
+  if (earlier.partial)
+    throw new ConsentNeeded([
+      `Run ${nameOf(earlier)} had the same rows with no _rowmill_id, so they could be written twice. Take out those that it wrote.`,
+    ]);
+  if (earlier.status === 'cancelled')
+    throw new ConsentNeeded([`${copy}, which wrote some before it was cancelled. They could be written twice.`]);
   const remedy = earlier.status === 'stopped' ? 'Resume that run, and then send' : 'Send';
   throw new ConsentNeeded([
-    `This input starts with the same records as that of run ${nameOf(earlier)}, in which some failed. Running all of it ` +
-      `would write the others twice. ${remedy} only its failed records, corrected.`,
+    `${copy}, in which some failed. Running all of it would write the others twice. ${remedy} only its failed records, corrected.`,
   ]);
 }
 

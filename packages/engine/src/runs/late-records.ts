@@ -1,10 +1,21 @@
-import { type Connection, countRecords, type JobTraits, mayRepeat, sinksOf, worksByHandlers } from '@rowmill/core';
+import {
+  type Connection,
+  countRecords,
+  type JobTraits,
+  keysOf,
+  mayRepeat,
+  sinksOf,
+  worksByHandlers,
+} from '@rowmill/core';
 import {
   countLostClaims,
   type JobRow,
   type Run,
+  selectLaterReading,
+  selectLaterRejectsWithoutIds,
   selectLaterRepeat,
   selectLaterRun,
+  selectRunNotKeyedBy,
   selectWritesSince,
 } from '@rowmill/ledger';
 import { requireJob } from './submit.ts';
@@ -28,13 +39,32 @@ export async function risksOfLateRecords(db: Connection, late: LateRecords): Pro
     if (!repeat || mayRepeat(late.traits, { ...repeat, going: false }) === 'yes') continue;
     risks.push(`Run ${repeat.runId} has loaded the input of run ${id} too, so these records may be written twice.`);
   }
-  const later = await selectLaterRun(db, late.job, late.since);
+  const { job, traits, since, partial } = late;
+  const later = await selectLaterRun(db, job, since);
+  const keys = keysOf(traits);
+  const unkeyed = keys.length > 0 && (await selectRunNotKeyedBy(db, job, partial ? since : since + 1, keys));
   if (later && (await mayOverwrite(db, late))) {
+    risks.push(`These records could write stale data, because the later run ${later.id} of "${job}" has loaded since.`);
+  } else if (unkeyed) {
     risks.push(
-      `These records could write stale data, because the later run ${later.id} of "${late.job}" has loaded since.`,
+      `These records could write stale data, because run ${unkeyed.id} kept no note of the keys that it wrote.`,
     );
   }
-  return risks;
+  return partial ? [...risks, ...(await risksOfUnseenRepairs(db, late))] : risks;
+}
+
+/** Failed records can have been put right by a run that did not claim them. */
+async function risksOfUnseenRepairs(db: Connection, { job, traits, since }: LateRecords): Promise<string[]> {
+  const [reading, rejects] = await Promise.all([
+    selectLaterReading(db, job, since),
+    selectLaterRejectsWithoutIds(db, job, since),
+  ]);
+  if (!reading && !rejects) return [];
+  if (mayRepeat(traits, { ...(await selectWritesSince(db, job, since)), going: false }) === 'yes') return [];
+  const cause = reading
+    ? `The later run ${reading.id} has read the source again`
+    : `Run ${rejects?.id} was a rejects file with no ids`;
+  return [`${cause}, so these records may be written twice.`];
 }
 
 /** For a job that has not been served since the ledger began to keep traits. */

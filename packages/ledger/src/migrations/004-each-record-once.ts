@@ -24,6 +24,10 @@ alter table rowmill.runs
   -- It has only some of an input's records.
   add partial boolean not null default false,
   add published boolean not null default false,
+  -- Its onStart deleted rows.
+  add start_deleted boolean not null default false,
+  -- The keyedBy of its sinks. Null if it loaded before upserts noted their keys.
+  add keyed_by text[],
   -- The lowest origin_seq among its claims.
   add oldest_origin bigint,
   -- How many of its failed records later runs have put right.

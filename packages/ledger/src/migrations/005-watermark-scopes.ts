@@ -14,6 +14,8 @@ alter table rowmill.watermarks
   add meant_for bytea,
   -- A hash of the query's values in the last run.
   add values_hash text,
+  -- The names of those of its parameters that the job's filter has read.
+  add filter_params text[] not null default '{}',
   -- What "since" becomes once some transactions of the source have ended.
   add pending jsonb;
 
@@ -25,6 +27,11 @@ select distinct job, '-infinity', '-infinity' from rowmill.watermark_proposals o
 update rowmill.watermarks w set meant_for = (
   select params from rowmill.runs where job = w.job
   order by reads_query and status in ('completed', 'completed_with_failures') desc, seq desc limit 1);
+
+-- The last run has read every failed row again. If retries have put all of its failures right, none is left.
+delete from rowmill.watermark_failed_keys k where (
+  select failed > 0 and resolved = failed from rowmill.runs
+  where job = k.job and reads_query and status in ('completed', 'completed_with_failures') order by seq desc limit 1);
 
 alter table rowmill.watermark_rows add watermark_id bigint;
 alter table rowmill.watermark_proposals add watermark_id bigint, add pending jsonb;

@@ -11,6 +11,7 @@ import {
   type RecordError,
   type SinkContext,
   type SinkPlace,
+  sqlStateOf,
 } from '@rowmill/core';
 import { isImported } from '../../formats/as-read.ts';
 import { toBatch } from './batch.ts';
@@ -36,6 +37,8 @@ export interface TableWriter extends Required<Pick<GroupSink, 'condense'>> {
 
 /** How long a table's description is used before it is checked. Any trouble ends that at once. */
 const TRUST_MILLIS = 1000;
+/** Two rows of one upsert have spelled a key differently. One by one, they fit. */
+const SAME_KEY_TWICE = '21000';
 
 /**
  * A sink in which a bad row fails alone. While groups go through clean, each takes one statement. With `look`, which
@@ -141,7 +144,7 @@ async function writeWhatFits(context: SinkContext, { table, key }: Target, paylo
       await context.attempt(() => writeAll(context.connection, batch, key));
       return batch.refused;
     } catch (error) {
-      if (!isRefusal(error)) throw error;
+      if (!isRefusal(error) && sqlStateOf(error) !== SAME_KEY_TWICE) throw error;
     }
   }
   return new Map([...batch.refused, ...(await writeEach(context.connection, batch, key))]);

@@ -14,6 +14,8 @@ export interface Column {
   array: boolean;
   /** For a `timestamp` or a `date`, which hold no zone: the session's. */
   local: { timeZone: string; dayOnly: boolean } | null;
+  /** For a `timestamptz`: the zone of a value that has no offset. */
+  zone: string | null;
   /** The decimal mark of the database's currency, if that has cents. */
   moneyMark: string | null;
   /** The SQL that gives its default, if it has one. */
@@ -48,6 +50,7 @@ const DESCRIBE = `
         'identity', a.attidentity <> '', 'generated', a.attgenerated <> '',
         'local', case when base.name in ('date', 'timestamp')
           then json_build_object('timeZone', current_setting('TimeZone'), 'dayOnly', base.name = 'date') end,
+        'zone', case when base.name = 'timestamptz' then current_setting('TimeZone') end,
         'moneyMark', money.mark,
         'fallback', case
           when a.attidentity <> '' then format('nextval(%L)', pg_get_serial_sequence(c.oid::regclass::text, a.attname))

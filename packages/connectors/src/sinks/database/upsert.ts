@@ -20,7 +20,9 @@ export function upsertInto(table: string, options: UpsertOptions): GroupSink<obj
 
   async function find({ connection }: SinkPlace): Promise<Target> {
     const description = await describeTable(connection, table);
-    const key = names.map((name) => columnFor(description, name));
+    // In the table's order, so that the key log knows the key however the job lists it.
+    const named = names.map((name) => columnFor(description, name));
+    const key = description.columns.filter((column) => named.includes(column));
     const isKey = (unique: string[]) => unique.length === key.length && key.every(({ name }) => unique.includes(name));
     if (!description.uniqueKeys.some(isKey)) {
       const columns = key.map(({ sql }) => sql).join(', ');
@@ -38,6 +40,10 @@ export function upsertInto(table: string, options: UpsertOptions): GroupSink<obj
     ordered: true,
     transactional: true,
     repeatable: true,
+    keyedBy: names
+      .map((name) => name.toLowerCase())
+      .sort()
+      .join(),
     write: (records, context) => upsertLatest(writer, records, context),
     condense: writer.condense,
   };
