@@ -63,6 +63,7 @@ async function copyRun({ sql }: Client, id: string, count: number, changes: Reco
       [id, count],
     );
   }
+  await sql('select pg_stat_force_next_flush()');
 }
 
 /** Every second record fails in its run, and passes in a retry. */
@@ -108,7 +109,7 @@ export const CASES: Record<string, Case> = {
 
   blocks: {
     what: 'blocks',
-    size: 1000,
+    size: 2000,
     jobs: () => [`job('j', { blockSize: 1 }).step('group', (s) => s.aggregate(() => {}, { size: 7, ordered: true }))`],
     run: succeed,
   },

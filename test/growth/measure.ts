@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
 import { cpuSeconds, peakMegabytes } from '../../bench/usage.js';
 import { until } from '../chaos/cluster.ts';
 import { ALL_ROLES, openBench } from '../faults/support.ts';
@@ -44,19 +45,22 @@ export async function measure(
     schema: `create extension pg_stat_statements; ${schema ?? ''}`,
     direct: true,
   });
+  // A connection of its own, so that its CPU time can be left out.
+  const analyst = new pg.Client(bench.databaseUrl);
   try {
+    await analyst.connect();
     const member = await bench.add(`api,${ALL_ROLES}`);
     const { pid } = member.process.child;
-    const analyze = async () => statistics === 'fresh' && (await bench.sql(ANALYZE));
+    const analyze = async () => statistics === 'fresh' && (await analyst.query(ANALYZE));
     const client = clientOf(bench, member.serving?.url, analyze);
     await run(client, TINY);
-    if (statistics === 'stale') await bench.sql(ANALYZE);
+    if (statistics === 'stale') await analyst.query(ANALYZE);
     // Rows that would take hours to come have come at once, so the tracker gets one look at them.
     await before?.(client, size).then(() => sleep(2000));
     await analyze();
 
     await bench.sql('select pg_stat_statements_reset()');
-    const used = () => [cpuSeconds(pid), cpuSeconds(postgres.pid())];
+    const used = () => [cpuSeconds(pid), cpuSeconds(postgres.pid()) - cpuSeconds(analyst.processID)];
     const usedBefore = used();
     const running = run(client, size).then(() => true);
     while (!(await Promise.race([running, sleep(ANALYZE_INTERVAL, false)]))) await analyze();
@@ -82,6 +86,7 @@ export async function measure(
       peakMegabytes: peakMegabytes(pid),
     };
   } finally {
+    await analyst.end();
     await bench.stop();
   }
 }

@@ -106,6 +106,7 @@ export async function selectOriginalOfCopy(
  * earlier run of the input, if it proved to write only after this one had been let in.
  */
 export async function selectLaterRepeat(db: Connection, runId: string): Promise<Repeat | undefined> {
+  // Without an upper bound, the planner would expect a third of all hashes to be later, and read them all.
   const { rows } = await db.query<Repeat>(
     `select ${REPEAT_COLUMNS} from ${OTHERS} join rowmill.runs own_run on own_run.id = own.run_id
      where own.run_id = $1 and (h.seq > own.seq or (h.wrote and not own.forced and h.content = own.content))
@@ -125,7 +126,8 @@ export async function closeInputHash(tx: Connection, runId: string): Promise<voi
     `update rowmill.input_hashes
      set worked = worked or ${anyStep('$1', WORKED)}, wrote = wrote or ${anyStep('$1', 's.wrote')}
      where run_id = any(array(
-       select $1::text union select id from rowmill.runs where seq in (select origin_seq from rowmill.claims where run_id = $1)))`,
+       select $1::text union select (select id from rowmill.runs where seq = origin.seq)
+       from (select distinct origin_seq as seq from rowmill.claims where run_id = $1) origin))`,
     [runId],
   );
 }

@@ -3,6 +3,7 @@ import type { Database } from './database/index.ts';
 /**
  * Analyzes the ledger's tables that have doubled since that was last done. A connection keeps a statement's plan until
  * then, and the plan for a small table reads all of it. Autovacuum would come up to a minute later.
+ * Rows count as well as pages, since the last time may have been while most of the rows were not yet committed.
  */
 export async function analyzeGrownTables(database: Database): Promise<void> {
   const { rows } = await database.housekeeping.query<{ name: string }>(
@@ -11,7 +12,8 @@ export async function analyzeGrownTables(database: Database): Promise<void> {
          select objid from pg_depend
          where refclassid = 'pg_namespace'::regclass and refobjid = 'rowmill'::regnamespace and classid = 'pg_class'::regclass))
        and case when relkind = 'r' and not starts_with(relname, 'stage_') and pg_has_role(relowner, 'usage')
-         then pg_relation_size(oid) / current_setting('block_size')::int > 2 * relpages + 8 end`,
+         then pg_relation_size(oid) / current_setting('block_size')::int > 2 * relpages + 8
+           or pg_stat_get_live_tuples(oid) > 2 * reltuples + 500 end`,
   );
   for (const { name } of rows) await database.exec(`analyze (skip_locked) ${name}`);
 }

@@ -57,8 +57,8 @@ export async function renewLeases(db: Connection, held: readonly Pick<Task, 'id'
   const { rows } = await db.query<{ lease: string; lost: boolean }>(
     `with held as (select * from unnest($1::bigint[], $2::text[]) as held(id, lease)),
      renewed as (
-       update rowmill.tasks set renewed_at = clock_timestamp() where id in (
-         select id from rowmill.tasks join held using (id, lease) for no key update of tasks skip locked)
+       update rowmill.tasks set renewed_at = clock_timestamp() where id = any(array(
+         select id from rowmill.tasks where id = any($1) and lease = any($2) for no key update skip locked))
      )
      select held.lease, t.id is null as lost from held
      left join rowmill.tasks t on t.id = held.id and t.lease = held.lease left join rowmill.runs r on r.id = t.run_id

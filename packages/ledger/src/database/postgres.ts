@@ -16,6 +16,11 @@ export interface PostgresOptions {
   connections: number;
 }
 
+/**
+ * The tables of tasks go from empty to large in a moment, and a plan that was made before would read all of them each
+ * time. A plan that has no index to use then counts as very costly, which must not set off the compiler.
+ */
+const BY_INDEX = 'set enable_seqscan = off; set jit = off';
 const HOUSEKEEPING_CONNECTIONS = 2;
 const RECONNECT_MS = 250;
 /** Short, because many processes share a server's hundred or so connections. */
@@ -47,7 +52,7 @@ export async function openPostgres(url: string, { name, connections }: PostgresO
   const main = pool(connections);
   const side = pool(
     HOUSEKEEPING_CONNECTIONS,
-    '; set synchronous_commit = off; set statement_timeout = 0; set lock_timeout = 0',
+    `; set synchronous_commit = off; set statement_timeout = 0; set lock_timeout = 0; ${BY_INDEX}`,
   );
   const housekeeping = connectionOf(side);
 

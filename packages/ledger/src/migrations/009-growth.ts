@@ -13,5 +13,6 @@ create index runs_active on rowmill.runs (job)
 create index runs_queued on rowmill.runs (job, takes_turns, seq) where ended_at is null and status = 'queued';
 create index runs_with_turn on rowmill.runs (job) where has_turn;
 
+create index input_hashes_in_order on rowmill.input_hashes (job, seq);
 create index input_hashes_by_first_records on rowmill.input_hashes using gin (first_records) with (fastupdate = off);
 `;
