@@ -109,7 +109,11 @@ export async function selectLaterRepeat(db: Connection, runId: string): Promise<
   // Without an upper bound, the planner would expect a third of all hashes to be later, and read them all.
   const { rows } = await db.query<Repeat>(
     `select ${REPEAT_COLUMNS} from ${OTHERS} join rowmill.runs own_run on own_run.id = own.run_id
-     where own.run_id = $1 and (h.seq > own.seq or (h.wrote and not own.forced and h.content = own.content))
+     where own.run_id = $1 and h.run_id = any(array(
+         select run_id from rowmill.input_hashes
+         where job = own.job and seq > own.seq and seq <= (select max(seq) from rowmill.runs)
+         union all
+         select run_id from rowmill.input_hashes where job = own.job and content = own.content and wrote and not own.forced))
        and not h.all_claimed and not h.undone
        and (h.worked or r.loaded) and ${SAME_PARAMS}
        and (own.undone or h.content = own.content or (${SAME_START}
