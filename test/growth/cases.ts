@@ -172,7 +172,8 @@ export const CASES: Record<string, Case> = {
 
   endings: {
     what: 'failed records, whose retries are paused, resumed, cancelled and purged',
-    size: 20_000,
+    // At twice this, the indexes of claims gain a level, which alone takes up most of the allowance.
+    size: 10_000,
     jobs: () => [
       job(`.step('check', (s) => s.tap(({ index }, { run }) => {
         if (!run.partial || index === 1) throw new RecordError('NO'); }))${BROKEN}`),
