@@ -64,7 +64,8 @@ describe.concurrent('a watched file', () => {
     expect(logged(mill, /Passed over .*(\.part|~\$a\.csv|hidden\.csv|link\.csv): it/)).toHaveLength(4);
   });
 
-  test('is passed over when dropped again, even after a purge, and taken when its content is new', async (context) => {
+  // Starting a PGlite blocks this process for seconds, which would end the other tests' transactions.
+  test.sequential('is passed over when dropped again, even after a purge, and taken when its content is new', async (context) => {
     const root = createFolder({ 'a.csv': 'n\n1\n' });
     // Node's `cp` rounds a time that has a fraction.
     await utimes(join(root, 'a.csv'), 1e9, 1e9);
@@ -159,7 +160,7 @@ describe.concurrent('a schedule', () => {
     expect([await next(), (await firings(mill)).length]).toEqual([first, 1]);
   });
 
-  test('keeps at most one run waiting', async (context) => {
+  test.sequential('keeps at most one run waiting', async (context) => {
     const busy = createGate();
     const mill = await serve(context, 'embedded', [
       job('tick')
