@@ -22,7 +22,10 @@ export async function insertFailures(
 ): Promise<void> {
   if (failures.length === 0) return;
   const [bytes, starts, lengths] = joinBytes(failures.map(({ record }) => record ?? new Uint8Array()));
-  const described = failures.map(({ record: _, ...row }, at) => ({ ...row, start: starts[at], length: lengths[at] }));
+  // Spelled out, since a rest pattern and a spread would cost more than all else that a failure does.
+  const described = failures.map(({ index, position, step, type, message, line, key, inAggregator }, at) => {
+    return { index, position, step, type, message, line, key, inAggregator, start: starts[at], length: lengths[at] };
+  });
   await tx.query(
     `insert into rowmill.failures (run_id, index, position, step, type, message, line, key, in_aggregator, half_done, record)
      select $1, index, position, step, type, message, line, key, "inAggregator", $4,

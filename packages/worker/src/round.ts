@@ -91,14 +91,17 @@ class RoundInProgress {
   }
 
   #hasRoom(): boolean {
-    const failures = this.#round.routed.flatMap((routed) => routed.failures);
     const condensed = [...this.#deferred.values()]
       .flat()
       .map(([first]) => ((first as LiveRecord).payload as Condensed).form.bytes);
     const bodies = this.#blocksToStore().map(({ body }) => body);
-    const kept = failures.flatMap(({ record }) => (record ? [record] : []));
-    const bytes = [...condensed, ...bodies, ...kept].reduce((sum, { length }) => sum + length, 0);
-    return failures.length < MAX_IN_HAND.failures && bytes < MAX_IN_HAND.bytes;
+    let bytes = [...condensed, ...bodies].reduce((sum, { length }) => sum + length, 0);
+    let count = 0;
+    for (const { failures } of this.#round.routed) {
+      count += failures.length;
+      for (const { record } of failures) bytes += record?.length ?? 0;
+    }
+    return count < MAX_IN_HAND.failures && bytes < MAX_IN_HAND.bytes;
   }
 
   #blocksToStore(): Block[] {

@@ -9,6 +9,8 @@ const FIRST_LOOK = 250;
 /** The rest is cut into blocks that should take this long, so that they end within one slice. */
 const PIECE_TIME = 600;
 const MAX_PIECES = 256;
+/** Where records take microseconds, reading the clock for each would be a good part of their cost. */
+const FAST = { perMillisecond: 100, stride: 8 };
 /** What records have been given stays in memory, several times over, until the commit. */
 const MAX_BYTES = 2 * 1024 * 1024;
 /** Past 64 savepoints with writes in one transaction, every snapshot on the server gets slower. */
@@ -22,6 +24,7 @@ export class Pacer {
   readonly #failedBefore: number;
   readonly #total: number;
   #pace: number | undefined;
+  #nextLook = 0;
 
   constructor(host: StepHost, outcome: Outcome, total: number) {
     this.#host = host;
@@ -41,9 +44,14 @@ export class Pacer {
     if (this.#host.stopping) return false;
     if (bytes > MAX_BYTES) return this.#stop((0.9 * done * MAX_BYTES) / bytes);
 
+    const { crowded } = this.#host;
+    if (done < this.#nextLook && !crowded) return true;
     const elapsed = performance.now() - this.#started;
-    if (this.#host.crowded) return this.#stop((done * PIECE_TIME) / elapsed);
-    if (elapsed < FIRST_LOOK) return true;
+    if (crowded) return this.#stop((done * PIECE_TIME) / elapsed);
+    if (elapsed < FIRST_LOOK) {
+      if (done > FAST.perMillisecond * Math.max(1, elapsed)) this.#nextLook = done + FAST.stride;
+      return true;
+    }
     const farTooBig = done >= 3 && (elapsed / done) * this.#total > 4 * TIME_SLICE;
     return elapsed < TIME_SLICE && !farTooBig ? true : this.#stop((done * PIECE_TIME) / elapsed);
   }

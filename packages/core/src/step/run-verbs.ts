@@ -30,6 +30,11 @@ interface Lists extends Record<Exclude<Landing, 'skipped'>, LiveRecord[]> {
   retry: LiveRecord[];
 }
 
+/** Where no handler has a parameter for the context, one scope serves record after record for as long as it is untouched. */
+interface SpareScope {
+  scope: Scope | undefined;
+}
+
 /** Takes records through the step's verbs from `from` on. Gives those that passed, and puts the others in the outcome. */
 export async function runVerbs(pass: Pass, records: LiveRecord[], from: number): Promise<LiveRecord[]> {
   const { step, outcome, attempt } = pass;
@@ -60,22 +65,30 @@ async function runEach(pass: Pass, lists: Lists, records: LiveRecord[], from: nu
   let bytes = 0;
   // An object that records share takes room only once, unless it is going to be stored with each.
   const counted = pass.last ? new WeakSet<object>() : undefined;
+  const spare: SpareScope | undefined =
+    takesContext(step) || step.timeout !== undefined ? undefined : { scope: undefined };
 
   const lane = async (): Promise<void> => {
     while (started < records.length && pacer.mayGoOn(done, bytes)) {
       const record = records[started++] as LiveRecord;
-      const pending = runRecord(pass, lists, record, from);
+      const pending = runRecord(pass, lists, record, from, spare);
       if (pending) await pending;
       bytes += record.size(counted);
       done++;
     }
   };
   await Promise.all(staggered(Math.min(step.concurrency, records.length), lane));
+  spare?.scope?.keep();
 
   const rest = records.slice(started);
   const size = Math.max(pacer.pieceSize(rest.length), step.concurrency);
   const place = from === ACCEPT ? ({ stage: 'enter' } as const) : ({ stage: 'verbs', verb: from } as const);
   outcome.staying.push({ records: rest, ...place, attempt, size });
+}
+
+function takesContext({ verbs, acceptExpression }: Step): boolean {
+  // A handler with no parameter of its own may be a wrapper that passes all of its arguments on.
+  return verbs.some(({ handler }) => handler.length !== 1) || (acceptExpression?.length ?? 1) !== 1;
 }
 
 /**
@@ -92,8 +105,16 @@ function staggered(count: number, lane: () => Promise<void>): Promise<void>[] {
 }
 
 /** Synchronous for as long as the handlers are, which spares the common case several promises per record. */
-function runRecord(pass: Pass, lists: Lists, record: LiveRecord, from: number): Promise<void> | undefined {
-  const scope = pass.host.open(record.index, 'verbs');
+function runRecord(
+  pass: Pass,
+  lists: Lists,
+  record: LiveRecord,
+  from: number,
+  spare: SpareScope | undefined,
+): Promise<void> | undefined {
+  const scope = spare?.scope ?? pass.host.open(record.index, 'verbs');
+  if (spare) spare.scope = undefined;
+  scope.label = record.index;
   scope.records = [record];
   let progress: Landing | Promise<Landing>;
   try {
@@ -107,7 +128,8 @@ function runRecord(pass: Pass, lists: Lists, record: LiveRecord, from: number): 
     return undefined;
   }
   if (typeof progress === 'string' && !scope.touched) {
-    scope.keep();
+    if (spare) spare.scope = scope;
+    else scope.keep();
     land(pass, lists, record, progress);
     return undefined;
   }

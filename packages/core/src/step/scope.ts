@@ -7,6 +7,8 @@ export interface Scope {
   /** It has used `db` or `mail`, so `keep` has work to do. */
   readonly touched: boolean;
   readonly closed: boolean;
+  /** As given to `open`. */
+  label: number | string;
   /** The records that its handler has in hand, in which `db.insert` looks up how values were written. */
   records?: readonly LiveRecord[];
   /** Waits for what the handler left running. Rejects if a statement failed, even one that the handler caught. */

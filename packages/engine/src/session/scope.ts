@@ -19,7 +19,7 @@ const ABORTED_TRANSACTION = '25P02';
 /** A record's or a group's turn in the session: from its first statement until it leaves the step. */
 export class SessionScope implements Scope {
   readonly context: SinkContext;
-  readonly label: number | string;
+  label: number | string;
   /** Where to note what the handler does. Sinks and hooks have none. */
   readonly evidence: Evidence | undefined;
   closed = false;

@@ -74,16 +74,16 @@ export async function storeRouted(
 }
 
 export function storeFailures(tx: Connection, { run }: Work, failures: PackedFailure[], tally: Tally): Promise<void> {
-  const rows = failures.map(({ error, thrown, carried, ...failure }) => {
-    const { index, position, record } = failure;
-    const key = `${position} ${error.type}`;
-    const kind = tally.errors.get(key) ?? { count: { ...error, count: 0 }, index, position, thrown };
-    tally.errors.set(key, kind);
+  const rows = failures.map(({ index, position, line, key, record, error, thrown, carried, inAggregator }) => {
+    const { step, type, message } = error;
+    const name = `${position} ${type}`;
+    const kind = tally.errors.get(name) ?? { count: { ...error, count: 0 }, index, position, thrown };
+    tally.errors.set(name, kind);
     kind.count.count++;
     if (record) tally.failed++;
     if (record && carried) tally.carriedFailed++;
     if (position >= 0) (tally.steps[position] as StepCounts).failed++;
-    return { ...failure, ...error };
+    return { index, position, step, type, message, line, key, record, inAggregator };
   });
   return insertFailures(tx, run.id, rows);
 }

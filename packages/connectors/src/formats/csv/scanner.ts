@@ -1,4 +1,4 @@
-import { CR, LF, nextIndex, type Scanner, SPACE } from '../input/cut.ts';
+import { CR, LF, nextByte, type Scanner, SPACE } from '../input/cut.ts';
 import { countLineEnds } from '../input/text.ts';
 import { RECORD_TOO_LARGE } from '../limits.ts';
 import type { Refuse } from '../problems.ts';
@@ -16,15 +16,12 @@ export class CsvScanner implements Scanner {
   /** The delimiter's byte, if that byte alone is always a delimiter outside quotes. Otherwise -1. */
   private readonly plainDelimiter: number;
   private readonly quote: number;
-  private readonly quoteText: string;
   private readonly escaper: number;
   private readonly comment: Buffer | undefined;
   private readonly sort: RowSorter;
   private readonly quotes: QuoteJudge;
   private readonly refuse: Refuse;
   private bytes: Buffer = Buffer.alloc(0);
-  /** A character for each byte. Searching text costs a third of what searching a buffer does. */
-  private text = '';
   private last = false;
   // Each is searched for again only once it has been passed.
   private nextLf = -1;
@@ -38,7 +35,6 @@ export class CsvScanner implements Scanner {
     this.delimiter = Buffer.from(dialect.delimiter);
     this.plainDelimiter = this.delimiter.length === 1 && !escaper ? codeOf(dialect.delimiter) : -1;
     this.quote = codeOf(quote);
-    this.quoteText = quote;
     this.escaper = codeOf(escaper);
     this.comment = dialect.comment ? Buffer.from(dialect.comment) : undefined;
     this.sort = sort;
@@ -48,7 +44,6 @@ export class CsvScanner implements Scanner {
 
   open(bytes: Buffer, last: boolean): void {
     this.bytes = bytes;
-    this.text = bytes.toString('latin1');
     this.last = last;
     this.nextLf = this.nextCr = -1;
     this.nextQuote = this.quote < 0 ? bytes.length : -1;
@@ -62,7 +57,7 @@ export class CsvScanner implements Scanner {
     const firstEnd = this.lineEnd(start);
     const isComment = this.comment !== undefined && this.holds(this.comment, start);
     let end = isComment || this.escaper < 0 ? firstEnd : this.rowEnd(firstEnd);
-    if (this.nextQuote < start) this.nextQuote = nextIndex(this.text, this.quoteText, start);
+    if (this.nextQuote < start) this.nextQuote = nextByte(bytes, this.quote, start);
     const hasQuotes = !isComment && this.nextQuote < end && !this.isPlainlyQuoted(start, end);
     if (hasQuotes) end = this.endPastQuotes(start, end);
     // A CR at the very end may be half of a CRLF.
@@ -72,7 +67,7 @@ export class CsvScanner implements Scanner {
     const kind = this.sort(bytes, start, end, line, isComment, start > from);
     this.isRecord = kind === 'record';
     this.endsSlice = kind === 'passed';
-    this.line += end > firstEnd ? countLineEnds(this.text.slice(start, end)) + 1 : 1;
+    this.line += end > firstEnd ? countLineEnds(bytes.toString('latin1', start, end)) + 1 : 1;
     return Math.min(this.pastLineEnd(end), bytes.length);
   }
 
@@ -88,8 +83,8 @@ export class CsvScanner implements Scanner {
   private lineEnd(from: number): number {
     const { bytes } = this;
     if (bytes[from] === LF || bytes[from] === CR) return from;
-    if (this.nextLf < from) this.nextLf = nextIndex(this.text, '\n', from);
-    if (this.nextCr < from) this.nextCr = nextIndex(this.text, '\r', from);
+    if (this.nextLf < from) this.nextLf = nextByte(bytes, LF, from);
+    if (this.nextCr < from) this.nextCr = nextByte(bytes, CR, from);
     return Math.min(this.nextLf, this.nextCr);
   }
 
@@ -140,8 +135,7 @@ export class CsvScanner implements Scanner {
       } else quotes.bareQuote();
       from = at + 1;
       // In a file that quotes every field, looking is quicker than searching.
-      this.nextQuote =
-        bytes[at + 2] === quote && bytes[from] !== quote ? at + 2 : nextIndex(this.text, this.quoteText, from);
+      this.nextQuote = bytes[at + 2] === quote && bytes[from] !== quote ? at + 2 : nextByte(bytes, quote, from);
     }
     return end;
   }
@@ -162,14 +156,15 @@ export class CsvScanner implements Scanner {
 
   /** The length, if there is none. */
   private closingQuote(open: number): number {
-    const { bytes, text, quoteText } = this;
-    for (let from = open + 1; ; ) {
-      const at = nextIndex(text, quoteText, from);
-      if (at === text.length) return at;
-      if (this.isEscaped(at)) from = at + 1;
-      else if (bytes[at + 1] === this.quote) from = at + 2;
-      else return at;
+    const { bytes, quote } = this;
+    let at = open + 1;
+    // Most fields are short, so looking is quicker than searching.
+    for (; at < bytes.length; at++) {
+      if (bytes[at] !== quote || this.isEscaped(at)) continue;
+      if (bytes[at + 1] !== quote) break;
+      at++;
     }
+    return at;
   }
 
   private isEscaped(at: number): boolean {
