@@ -20,6 +20,9 @@ importers:
       '@fastify/cookie':
         specifier: 11.1.0
         version: 11.1.0
+      '@fastify/helmet':
+        specifier: ^13.2.0
+        version: 13.2.0
       '@fastify/static':
         specifier: 10.1.3
         version: 10.1.3
@@ -35,6 +38,9 @@ importers:
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
+      async-mutex:
+        specifier: ^0.5.0
+        version: 0.5.0
       bullmq:
         specifier: 6.9.0
         version: 6.9.0(ioredis@6.2.0)(pg@8.23.1)
@@ -83,6 +89,9 @@ importers:
       p-map:
         specifier: ^7.1.2
         version: 7.1.2
+      p-timeout:
+        specifier: ^7.0.2
+        version: 7.0.2
       pg:
         specifier: 8.23.1
         version: 8.23.1
@@ -104,6 +113,9 @@ importers:
       saxes:
         specifier: ^6.0.0
         version: 6.0.0
+      string-width:
+        specifier: ^8.3.0
+        version: 8.3.0
       strip-json-comments:
         specifier: 5.0.3
         version: 5.0.3
@@ -189,18 +201,21 @@ importers:
       '@rowmill/ledger':
         specifier: workspace:*
         version: link:../ledger
+      '@rowmill/steps':
+        specifier: workspace:*
+        version: link:../steps
 
   packages/api:
     dependencies:
-      '@rowmill/connectors':
-        specifier: workspace:*
-        version: link:../connectors
       '@rowmill/core':
         specifier: workspace:*
         version: link:../core
       '@rowmill/engine':
         specifier: workspace:*
         version: link:../engine
+      '@rowmill/formats':
+        specifier: workspace:*
+        version: link:../connectors/formats
 
   packages/app:
     dependencies:
@@ -210,9 +225,6 @@ importers:
       '@rowmill/api':
         specifier: workspace:*
         version: link:../api
-      '@rowmill/connectors':
-        specifier: workspace:*
-        version: link:../connectors
       '@rowmill/core':
         specifier: workspace:*
         version: link:../core
@@ -222,12 +234,30 @@ importers:
       '@rowmill/engine':
         specifier: workspace:*
         version: link:../engine
+      '@rowmill/files':
+        specifier: workspace:*
+        version: link:../connectors/files
+      '@rowmill/formats':
+        specifier: workspace:*
+        version: link:../connectors/formats
       '@rowmill/ledger':
         specifier: workspace:*
         version: link:../ledger
+      '@rowmill/mail':
+        specifier: workspace:*
+        version: link:../connectors/mail
+      '@rowmill/postgres':
+        specifier: workspace:*
+        version: link:../connectors/postgres
       '@rowmill/queue':
         specifier: workspace:*
         version: link:../queue
+      '@rowmill/sql':
+        specifier: workspace:*
+        version: link:../connectors/sql
+      '@rowmill/steps':
+        specifier: workspace:*
+        version: link:../steps
       '@rowmill/tracker':
         specifier: workspace:*
         version: link:../tracker
@@ -240,64 +270,133 @@ importers:
       '@rowmill/app':
         specifier: workspace:*
         version: link:../app
-      '@rowmill/connectors':
-        specifier: workspace:*
-        version: link:../connectors
       '@rowmill/core':
         specifier: workspace:*
         version: link:../core
       '@rowmill/engine':
         specifier: workspace:*
         version: link:../engine
+      '@rowmill/formats':
+        specifier: workspace:*
+        version: link:../connectors/formats
       '@rowmill/ledger':
         specifier: workspace:*
         version: link:../ledger
+      '@rowmill/sql':
+        specifier: workspace:*
+        version: link:../connectors/sql
 
-  packages/connectors:
+  packages/connectors/files:
     dependencies:
       '@rowmill/core':
         specifier: workspace:*
-        version: link:../core
+        version: link:../../core
+      '@rowmill/formats':
+        specifier: workspace:*
+        version: link:../formats
+
+  packages/connectors/formats:
+    dependencies:
+      '@rowmill/core':
+        specifier: workspace:*
+        version: link:../../core
+      '@rowmill/sql':
+        specifier: workspace:*
+        version: link:../sql
+
+  packages/connectors/mail:
+    dependencies:
+      '@rowmill/core':
+        specifier: workspace:*
+        version: link:../../core
+      '@rowmill/files':
+        specifier: workspace:*
+        version: link:../files
+
+  packages/connectors/postgres:
+    dependencies:
+      '@rowmill/core':
+        specifier: workspace:*
+        version: link:../../core
+      '@rowmill/sql':
+        specifier: workspace:*
+        version: link:../sql
+
+  packages/connectors/sql:
+    dependencies:
+      '@rowmill/core':
+        specifier: workspace:*
+        version: link:../../core
+      '@rowmill/steps':
+        specifier: workspace:*
+        version: link:../../steps
 
   packages/core: {}
 
   packages/dispatcher:
     dependencies:
-      '@rowmill/connectors':
-        specifier: workspace:*
-        version: link:../connectors
       '@rowmill/core':
         specifier: workspace:*
         version: link:../core
       '@rowmill/engine':
         specifier: workspace:*
         version: link:../engine
+      '@rowmill/files':
+        specifier: workspace:*
+        version: link:../connectors/files
+      '@rowmill/formats':
+        specifier: workspace:*
+        version: link:../connectors/formats
       '@rowmill/ledger':
         specifier: workspace:*
         version: link:../ledger
+      '@rowmill/sql':
+        specifier: workspace:*
+        version: link:../connectors/sql
+      '@rowmill/steps':
+        specifier: workspace:*
+        version: link:../steps
 
   packages/engine:
     dependencies:
-      '@rowmill/connectors':
-        specifier: workspace:*
-        version: link:../connectors
       '@rowmill/core':
         specifier: workspace:*
         version: link:../core
+      '@rowmill/formats':
+        specifier: workspace:*
+        version: link:../connectors/formats
       '@rowmill/ledger':
         specifier: workspace:*
         version: link:../ledger
       '@rowmill/queue':
         specifier: workspace:*
         version: link:../queue
+      '@rowmill/sql':
+        specifier: workspace:*
+        version: link:../connectors/sql
+      '@rowmill/steps':
+        specifier: workspace:*
+        version: link:../steps
 
   packages/ledger:
     dependencies:
       '@rowmill/core':
         specifier: workspace:*
         version: link:../core
+      '@rowmill/postgres':
+        specifier: workspace:*
+        version: link:../connectors/postgres
+      '@rowmill/steps':
+        specifier: workspace:*
+        version: link:../steps
 
   packages/queue:
+    dependencies:
+      '@rowmill/core':
+        specifier: workspace:*
+        version: link:../core
+
+  packages/steps:
     dependencies:
       '@rowmill/core':
         specifier: workspace:*
@@ -326,6 +425,9 @@ importers:
       '@rowmill/ledger':
         specifier: workspace:*
         version: link:../ledger
+      '@rowmill/steps':
+        specifier: workspace:*
+        version: link:../steps
 
 packages:
 
@@ -598,6 +700,9 @@ packages:
 
   '@fastify/forwarded@3.1.2':
     resolution: {integrity: sha512-89WiRG+hW3VQSfCwg4Hb8b43PeyEX15K5+lEfsZ4EUth/FyOjS/lv8HsVuswUNXWiSnxMGNouE/fq/0w3VumHQ==}
+
+  '@fastify/helmet@13.2.0':
+    resolution: {integrity: sha512-2u41U5hR9o1u3HUHLT3Njp7vWuWw+XXw8qCBwVY17pRQAN179YYKiU9f7/qEn1ITabgNTkq/Yk6gmrYPSraagA==}
 
   '@fastify/merge-json-schemas@0.2.2':
     resolution: {integrity: sha512-d/gx9sRbUCVgGRGzma46wLcwiY8noTqO2Nmjg/vbTARxHRE5bdh5PIL8s97Lt1X7ScRWRW52eVYxwIoPwIdVUA==}
@@ -979,6 +1084,10 @@ packages:
   ajv@8.21.0:
     resolution: {integrity: sha512-Eyl0v5TPG03C86vR1zCZ0FWzVkgnLBKhjRcw9UgatB4nKgQtjdyJkfz2ZZtELcr8Mi/8hYgaHs8dDN5vRkwgTA==}
 
+  ansi-regex@6.6.0:
+    resolution: {integrity: sha512-XZ5apbzreCbXSKwPjJstu8R0zOi247w3XYwWxtwBXgpZrCyc1Ka7p9/xY0A9/diMewmHbEKz+FIraWaEWjlN5g==}
+    engines: {node: '>=12'}
+
   archiver-utils@2.1.0:
     resolution: {integrity: sha512-bEL/yUb/fNNiNTuUz979Z0Yg5L+LzLxGJz8x79lYmR54fmTIb6ob/hNQgkQnIUDWIFjZVQwl9Xs356I6BAMHfw==}
     engines: {node: '>= 6'}
@@ -1010,6 +1119,9 @@ packages:
   async-generator-function@1.0.0:
     resolution: {integrity: sha512-+NAXNqgCrB95ya4Sr66i1CL2hqLVckAk7xwRYWdcm39/ELQ6YNn1aw5r0bdQtqNZgQpEWzc5yc/igXc7aL5SLA==}
     engines: {node: '>= 0.4'}
+
+  async-mutex@0.5.0:
+    resolution: {integrity: sha512-1A94B18jkJ3DYq284ohPxoXbfTA5HsQ7/Mf4DEhcyLx3Bz27Rh59iScbB6EPiP+B+joue6YCxcMXSbFC1tZKwA==}
 
   async@3.2.6:
     resolution: {integrity: sha512-htCUDlxyyCLMgaM3xXg0C0LW2xqfuQ6p05pCEIsXuyQ+a1koYKTuBMzRNwmybfLgvJDMd0r1LTn4+E0Ti6C2AA==}
@@ -1402,6 +1514,10 @@ packages:
     resolution: {integrity: sha512-SFdFmIJi+ybC0vjlHN0ZGVGHc3lgE0DxPAT0djjVg+kjOnSqclqmj0KQ7ykTOLP6YxoqOvuAODGdcHJn+43q3g==}
     engines: {node: '>= 0.4'}
 
+  get-east-asian-width@1.7.0:
+    resolution: {integrity: sha512-XjH1AECxf0giL2V1aU8vKyRR2ppRUb5c0EvT7zuJTokQ74bNo52zOtghqdWIqrhUD79fo3x0WfKZdOqxF6LG1Q==}
+    engines: {node: '>=18'}
+
   get-intrinsic@1.3.2:
     resolution: {integrity: sha512-o5Gl5nl0wVPUgfrwuy7ALBD75jqN3BmAYUmd0+nn5OiRaJByHKuJJBh2VTqny43STuxj3UPsjXnXPzBklwpLYQ==}
     engines: {node: '>= 0.4'}
@@ -1458,6 +1574,10 @@ packages:
   he@1.2.0:
     resolution: {integrity: sha512-F/1DnUGPopORZi0ni+CvrCgHQ5FyEAHRLSApuYWMmrbSwoN2Mn/7k+Gl38gJnR7yyDZk6WLXwiGod1JOWNDKGw==}
     hasBin: true
+
+  helmet@8.3.1:
+    resolution: {integrity: sha512-lanF8Fty4Q28Mg8A6FVPhBTgtEb+grzFhwLyc2VzWqHUN7/i1BAeObw7ChDB4aN+hSQJmF+w+53wYpuEV851lg==}
+    engines: {node: '>=18.0.0'}
 
   help-me@5.0.0:
     resolution: {integrity: sha512-7xgomUX6ADmcYzFik0HzAxh/73YlKR9bmFzf51CZwR+b6YtzU2m0u49hQCqV6SvlqIqsaxovfwdvbnsw3b/zpg==}
@@ -1900,6 +2020,10 @@ packages:
     resolution: {integrity: sha512-pwkZBFsy3HUZPeQjWLqYeSxW7tZS+3sCitdRIaEgnib19IJOsZIlNfsKr7yHr9pYpJQTbTkzboRLvngjgjv7ag==}
     engines: {node: '>=18'}
 
+  p-timeout@7.0.2:
+    resolution: {integrity: sha512-prbX4Z3YszrFNgH+MW5Zoeq3baXrMtP/MQnFeET90UB/GtGcGDQ5Usg9OCy6ETjTTntOw1SL2z9fMPUppN3Guw==}
+    engines: {node: '>=20'}
+
   pako@1.0.11:
     resolution: {integrity: sha512-4hLB8Py4zZce5s4yd9XzopqwVv/yGNhV1Bl8NTmCq1763HeK2+EwVTv+leGeL13Dnh2wfbqowVPXCIO0z4taYw==}
 
@@ -2229,6 +2353,10 @@ packages:
   stream-json@3.9.1:
     resolution: {integrity: sha512-YT/jWkAYMizFWp3Sj+Qv4PZwIj7LomqD0TemdmsvI4C+U6a4sLeLPs9BKCYVHml30AtSb09yd09E3wGA9937Gg==}
 
+  string-width@8.3.0:
+    resolution: {integrity: sha512-ZbmZM0JCihQN91dWnxoipT2KOEyHqEyfRXUyjuRhW8b/xnqPDoq4gWEVApTVa9db2wN8mmoikgFBbjh71+cGeQ==}
+    engines: {node: '>=20'}
+
   string.prototype.trim@1.2.11:
     resolution: {integrity: sha512-PwvK7BU+CMTJGYQCTZb5RWXIML92lftJLhQz1tBzgKiqGxJaMlBAa48POXaNAC2s4y8jr3EFqrkF9+44neS46w==}
     engines: {node: '>= 0.4'}
@@ -2246,6 +2374,10 @@ packages:
 
   string_decoder@1.4.0:
     resolution: {integrity: sha512-r8azg21Y67ckRmeG0hHol5CeDXMs4ZFkFT6eXMO39hX7khvJcopBcYTCeWZ0rQXkMoPh8lVdbjmsOMGL8krxRQ==}
+
+  strip-ansi@7.2.0:
+    resolution: {integrity: sha512-yDPMNjp4WyfYBkHnjIRLfca1i6KMyGCtsVgoKe/z1+6vukgaENdgGBZt+ZmKPc4gavvEZ5OgHfHdrazhgNyG7w==}
+    engines: {node: '>=12'}
 
   strip-json-comments@5.0.3:
     resolution: {integrity: sha512-1tB5mhVo7U+ETBKNf92xT4hrQa3pm0MZ0PQvuDnWgAAGHDsfp4lPSpiS6psrSiet87wyGPh9ft6wmhOMQ0hDiw==}
@@ -2682,6 +2814,11 @@ snapshots:
 
   '@fastify/forwarded@3.1.2': {}
 
+  '@fastify/helmet@13.2.0':
+    dependencies:
+      fastify-plugin: 6.0.1
+      helmet: 8.3.1
+
   '@fastify/merge-json-schemas@0.2.2':
     dependencies:
       dequal: 2.0.3
@@ -2966,6 +3103,8 @@ snapshots:
       json-schema-traverse: 1.1.0
       require-from-string: 2.0.2
 
+  ansi-regex@6.6.0: {}
+
   archiver-utils@2.1.0:
     dependencies:
       glob: 7.2.3
@@ -3022,6 +3161,10 @@ snapshots:
   async-function@1.0.0: {}
 
   async-generator-function@1.0.0: {}
+
+  async-mutex@0.5.0:
+    dependencies:
+      tslib: 2.9.1
 
   async@3.2.6: {}
 
@@ -3492,6 +3635,8 @@ snapshots:
 
   generator-function@2.0.1: {}
 
+  get-east-asian-width@1.7.0: {}
+
   get-intrinsic@1.3.2:
     dependencies:
       async-function: 1.0.0
@@ -3564,6 +3709,8 @@ snapshots:
       function-bind: 1.1.2
 
   he@1.2.0: {}
+
+  helmet@8.3.1: {}
 
   help-me@5.0.0: {}
 
@@ -3986,6 +4133,8 @@ snapshots:
 
   p-map@7.1.2: {}
 
+  p-timeout@7.0.2: {}
+
   pako@1.0.11: {}
 
   parseley@0.13.1:
@@ -4352,6 +4501,11 @@ snapshots:
     dependencies:
       stream-chain: 4.4.3
 
+  string-width@8.3.0:
+    dependencies:
+      get-east-asian-width: 1.7.0
+      strip-ansi: 7.2.0
+
   string.prototype.trim@1.2.11:
     dependencies:
       call-bind: 1.0.9
@@ -4383,6 +4537,10 @@ snapshots:
   string_decoder@1.4.0:
     dependencies:
       safe-buffer: 5.2.1
+
+  strip-ansi@7.2.0:
+    dependencies:
+      ansi-regex: 6.6.0
 
   strip-json-comments@5.0.3: {}
 

@@ -1,22 +1,17 @@
 import { availableParallelism } from 'node:os';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { configDefaults, defineConfig } from 'vitest/config';
+import { PACKAGES, ROOT } from './scripts/build/files.js';
 
-const entry = (name: string) => fileURLToPath(new URL(`./packages/app/src/entries/${name}.ts`, import.meta.url));
+const source = (name: string, file: string) => join(ROOT, 'packages', PACKAGES.get(name), 'src', `${file}.ts`);
 
 export default defineConfig(({ mode }) => ({
   resolve: {
     alias: [
-      { find: /^rowmill$/, replacement: entry('rowmill') },
-      { find: /^rowmill\/testing$/, replacement: entry('testing') },
-      {
-        find: /^@rowmill\/connectors\/flags$/,
-        replacement: fileURLToPath(new URL('./packages/connectors/src/formats/flags.ts', import.meta.url)),
-      },
-      {
-        find: /^@rowmill\/([a-z]+)$/,
-        replacement: fileURLToPath(new URL('./packages/$1/src/index.ts', import.meta.url)),
-      },
+      { find: /^rowmill$/, replacement: source('app', 'entries/rowmill') },
+      { find: /^rowmill\/(\w+)$/, replacement: source('app', 'entries/$1') },
+      { find: '@rowmill/formats/flags', replacement: source('formats', 'flags') },
+      ...Array.from(PACKAGES.keys(), (name) => ({ find: `@rowmill/${name}`, replacement: source(name, 'index') })),
     ],
   },
   test: {

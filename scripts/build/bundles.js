@@ -5,6 +5,7 @@ import { DIST, filesIn, ROOT } from './files.js';
 
 const ENTRIES = {
   rowmill: './packages/app/src/entries/rowmill.ts',
+  connector: './packages/app/src/entries/connector.ts',
   testing: './packages/app/src/entries/testing.ts',
   cli: './packages/cli/src/bin.ts',
 };

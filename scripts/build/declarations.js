@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, sep } from 'node:path';
 import { runTool } from '../run.js';
-import { filesIn } from './files.js';
+import { filesIn, PACKAGES } from './files.js';
 
 /**
  * The types of the public entries. Users have no `@rowmill/*` packages, so those imports become relative.
@@ -24,5 +24,5 @@ export function declarations() {
 }
 
 function pathTo(packageName, from) {
-  return relative(dirname(from), join(packageName, 'src/index.js')).replaceAll(sep, '/');
+  return relative(dirname(from), join(PACKAGES.get(packageName), 'src/index.js')).replaceAll(sep, '/');
 }

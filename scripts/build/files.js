@@ -5,6 +5,15 @@ import { fileURLToPath } from 'node:url';
 export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 export const DIST = join(ROOT, 'dist');
 
+const foldersIn = (folder) => readdirSync(join(ROOT, 'packages', folder)).map((name) => [name, join(folder, name)]);
+
+/** Each inner package's folder below packages/, by its name. */
+export const PACKAGES = new Map(
+  [...foldersIn(''), ...foldersIn('connectors')].filter(([, folder]) =>
+    existsSync(join(ROOT, 'packages', folder, 'package.json')),
+  ),
+);
+
 /** @typedef {{ path: string, contents: Uint8Array | string, mode?: number }} Output The path is inside dist/. */
 
 /** The files below a folder, as paths relative to it. */

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openPglite } from '../../packages/ledger/src/index.ts';
+import { openPglite } from '../../packages/connectors/postgres/src/index.ts';
 import { ROOT } from '../../scripts/build/files.js';
 import { createFolder, spawnNode } from '../support/processes.ts';
 import { startSmtp } from '../support/smtp.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { workbook } from '../../packages/connectors/test/formats/workbook.ts';
+import { workbook } from '../../packages/connectors/formats/test/workbook.ts';
 import { createProject } from './project.ts';
 
 /** Imports the file into a new table, and gives the outcome, the rows as Postgres writes them, and the failed records. */

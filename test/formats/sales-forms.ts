@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { workbook } from '../../packages/connectors/test/formats/workbook.ts';
+import { workbook } from '../../packages/connectors/formats/test/workbook.ts';
 
 const sales = readFileSync(new URL('../../examples/sales/data/sales.csv', import.meta.url), 'utf8');
 // With an accent, so that the encoding matters.

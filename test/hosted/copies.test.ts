@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { endLostTransaction, openPostgres } from '../../packages/ledger/src/index.ts';
+import { openPostgres } from '../../packages/connectors/postgres/src/index.ts';
+import { endLostTransaction } from '../../packages/ledger/src/index.ts';
 import { createDatabase } from '../support/servers.ts';
 
 test('a copy that gives up a lease does not end the transaction that has it in the original', async () => {

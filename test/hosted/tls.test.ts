@@ -3,7 +3,7 @@ import { chownSync, copyFileSync, mkdirSync, statSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
-import { openPostgres } from '../../packages/ledger/src/index.ts';
+import { openPostgres } from '../../packages/connectors/postgres/src/index.ts';
 import { findProgram } from '../../scripts/programs.js';
 import { createDatabase, FAST_POSTGRES, type Server, startPostgres } from '../support/servers.ts';
 

@@ -1,13 +1,18 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join, sep } from 'node:path';
 import { expect, test } from 'vitest';
-import { filesIn, ROOT } from '../../scripts/build/files.js';
+import { filesIn, PACKAGES, ROOT } from '../../scripts/build/files.js';
 
 /** A package may import only from the layers before its own. */
 const LAYERS = [
   ['core'],
-  ['ledger', 'queue', 'connectors'],
+  ['steps'],
+  ['sql'],
+  ['postgres', 'formats'],
+  ['files'],
+  ['mail'],
+  ['ledger', 'queue'],
   ['engine'],
   ['dispatcher', 'worker', 'aggregator', 'tracker', 'api'],
   ['app'],
@@ -16,10 +21,10 @@ const LAYERS = [
 const layerOf = (name) => LAYERS.findIndex((layer) => layer.includes(name));
 const manifest = (...folder) => JSON.parse(readFileSync(join(ROOT, ...folder, 'package.json'), 'utf8'));
 
-const packages = readdirSync(join(ROOT, 'packages'));
+const packages = [...PACKAGES.keys()];
 const sources = packages.flatMap((owner) =>
-  filesIn(join(ROOT, 'packages', owner, 'src')).map((path) => {
-    const file = join(owner, 'src', path);
+  filesIn(join(ROOT, 'packages', PACKAGES.get(owner), 'src')).map((path) => {
+    const file = join(PACKAGES.get(owner), 'src', path);
     return { owner, file, code: readFileSync(join(ROOT, 'packages', file), 'utf8') };
   }),
 );
@@ -48,19 +53,21 @@ test('imports point one way, and no service imports another', () => {
 });
 
 test('a package lists the inner packages that it imports', () => {
-  expect(inner.filter(({ owner, target }) => !manifest('packages', owner).dependencies?.[target])).toEqual([]);
+  expect(
+    inner.filter(({ owner, target }) => !manifest('packages', PACKAGES.get(owner)).dependencies?.[target]),
+  ).toEqual([]);
 });
 
 test('a package lists no inner package that it does not import', () => {
   const listed = packages.flatMap((owner) =>
-    Object.keys(manifest('packages', owner).dependencies ?? {}).map((target) => `${owner} ${target}`),
+    Object.keys(manifest('packages', PACKAGES.get(owner)).dependencies ?? {}).map((target) => `${owner} ${target}`),
   );
   const used = new Set(inner.map(({ owner, target }) => `${owner} ${target}`));
   expect(listed.filter((pair) => !used.has(pair))).toEqual([]);
 });
 
 test('no relative import leaves its package', () => {
-  const leaves = ({ owner, file, target }) => !join(dirname(file), target).startsWith(owner + sep);
+  const leaves = ({ owner, file, target }) => !join(dirname(file), target).startsWith(PACKAGES.get(owner) + sep);
   expect(imports.filter((found) => found.target.startsWith('.') && leaves(found))).toEqual([]);
 });
 

@@ -2,7 +2,8 @@ import { text } from 'node:stream/consumers';
 import { pino } from 'pino';
 import { afterAll, onTestFinished } from 'vitest';
 import { readSettings, start } from '../../packages/app/src/index.ts';
-import { failuresCsv } from '../../packages/connectors/src/index.ts';
+import { failuresCsv } from '../../packages/connectors/formats/src/index.ts';
+import { openPglite } from '../../packages/connectors/postgres/src/index.ts';
 import { toJob } from '../../packages/core/src/index.ts';
 import {
   failedRecords,
@@ -13,7 +14,7 @@ import {
   viewRun,
   waitForRun,
 } from '../../packages/engine/src/index.ts';
-import { type Database, openPglite } from '../../packages/ledger/src/index.ts';
+import type { Database } from '../../packages/ledger/src/index.ts';
 import { createFolder } from './processes.ts';
 import { createDatabase, redisUrl } from './servers.ts';
 

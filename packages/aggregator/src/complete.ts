@@ -5,7 +5,6 @@ import {
   type ErrorSummary,
   mayPass,
   type Report,
-  runInScope,
   type SinkContext,
   stackOf,
   summarize,
@@ -33,6 +32,7 @@ import {
   type Run,
   type RunEnd,
 } from '@rowmill/ledger';
+import { runInScope } from '@rowmill/steps';
 import { settleClaims } from './settle-claims.ts';
 import { updateWatermark } from './watermark.ts';
 

@@ -1,18 +1,17 @@
+import type { GroupAggregator, Step } from '@rowmill/core';
+import { Interrupted, openStepHost, recordHome, settleBlocks, storeOutcome, type Work } from '@rowmill/engine';
+import { deleteBlocks, type Release, releaseTask, saveGroupSize, selectLowestUpstream } from '@rowmill/ledger';
 import {
   byIndex,
   decodeBlock,
   emptyOutcome,
   failInAggregator,
   flushGroups,
-  type GroupAggregator,
   type LiveRecord,
   MAX_WRITING_SCOPES,
   type Outcome,
-  type Step,
   workerCrash,
-} from '@rowmill/core';
-import { Interrupted, openStepHost, recordHome, settleBlocks, storeOutcome, type Work } from '@rowmill/engine';
-import { deleteBlocks, type Release, releaseTask, saveGroupSize, selectLowestUpstream } from '@rowmill/ledger';
+} from '@rowmill/steps';
 import { heldBlocks } from './held.ts';
 
 /** About how much one transaction takes, unless a group is bigger. */

@@ -1,18 +1,4 @@
-import {
-  byIndex,
-  decodeBlock,
-  emptyOutcome,
-  failInAggregator,
-  type GroupRecord,
-  judge,
-  type LiveRecord,
-  nextAttempt,
-  type RecordHome,
-  runInScope,
-  type Scope,
-  type Step,
-  type StreamAggregator,
-} from '@rowmill/core';
+import type { GroupRecord, Step, StreamAggregator } from '@rowmill/core';
 import {
   Dropped,
   emptyTally,
@@ -25,6 +11,18 @@ import {
   type Work,
 } from '@rowmill/engine';
 import { deleteBlocks, markPaused, pinLease, releaseTask } from '@rowmill/ledger';
+import {
+  byIndex,
+  decodeBlock,
+  emptyOutcome,
+  failInAggregator,
+  judge,
+  type LiveRecord,
+  nextAttempt,
+  type RecordHome,
+  runInScope,
+  type Scope,
+} from '@rowmill/steps';
 import { heldBlocks } from './held.ts';
 import { Verdicts } from './verdicts.ts';
 

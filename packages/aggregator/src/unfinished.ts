@@ -1,6 +1,7 @@
-import { type Connection, decodeBlock, type LiveRecord, traitsOf, unbundle } from '@rowmill/core';
+import { type Connection, traitsOf } from '@rowmill/core';
 import { hasWritten, recordHome, type Work } from '@rowmill/engine';
 import { type StepRow, selectBlock, selectSteps } from '@rowmill/ledger';
+import { decodeBlock, type LiveRecord, unbundle } from '@rowmill/steps';
 
 /** Some records that a run has not finished. */
 export interface Unfinished {

@@ -3,7 +3,6 @@ import {
   type Connection,
   type Ending,
   hasSucceeded,
-  type KeptRecord,
   pack,
   rowKey,
   sinksOf,
@@ -20,6 +19,7 @@ import {
   saveFailedKeys,
   selectBlockIds,
 } from '@rowmill/ledger';
+import type { KeptRecord } from '@rowmill/steps';
 import { readUnfinished } from './unfinished.ts';
 
 const FAILURES_PER_PAGE = 10_000;

@@ -2,8 +2,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startAggregator } from '@rowmill/aggregator';
-import { createMailer, type Mailer } from '@rowmill/connectors';
-import { type Job, shapeOf, suggestNearest, UserError } from '@rowmill/core';
+import { type Job, type Mailer, shapeOf, suggestNearest, UserError } from '@rowmill/core';
 import { startDispatcher, startTriggers } from '@rowmill/dispatcher';
 import {
   budgetFor,
@@ -24,6 +23,7 @@ import {
   saveHeartbeat,
   saveJob,
 } from '@rowmill/ledger';
+import { createMailer } from '@rowmill/mail';
 import { startTracker } from '@rowmill/tracker';
 import { startWorker } from '@rowmill/worker';
 import { type EngineOptions, openEngine } from './open-engine.ts';

@@ -3,9 +3,9 @@ import { access, constants, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { type ReadingOptions, readingChecks } from '@rowmill/connectors';
 import { type Door, quote, type Records, readOptions, UserError } from '@rowmill/core';
 import type { Submission } from '@rowmill/engine';
+import { type ReadingOptions, readingChecks } from '@rowmill/formats';
 
 /** A file's path, its bytes, a stream of its bytes, or the records themselves. */
 export type Input = string | URL | Uint8Array | Records;

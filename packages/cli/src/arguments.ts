@@ -1,5 +1,5 @@
-import type { ReadingOptions } from '@rowmill/connectors';
-import { flagOf, READING_FLAGS } from '@rowmill/connectors/flags';
+import type { ReadingOptions } from '@rowmill/formats';
+import { flagOf, READING_FLAGS } from '@rowmill/formats/flags';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -49,7 +49,7 @@ export async function withReading<Options extends object>(
 ): Promise<Options & { reading?: ReadingOptions }> {
   const others = Object.entries(options).filter(([name]) => !Object.hasOwn(READING_FLAGS, name));
   if (others.length === Object.keys(options).length) return options;
-  const { parseReading } = await import('@rowmill/connectors');
+  const { parseReading } = await import('@rowmill/formats');
   return { ...(Object.fromEntries(others) as Options), reading: parseReading(options, flagOf) };
 }
 

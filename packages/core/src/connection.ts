@@ -1,4 +1,4 @@
-import type { SqlColumn } from './sql-values.ts';
+import type { SqlColumn } from './sql-column.ts';
 
 export interface QueryResult<Row> {
   rows: Row[];

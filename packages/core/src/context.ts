@@ -58,3 +58,10 @@ export interface CompleteContext<Params = Record<string, unknown>> extends Conte
   /** The run's failed records in input order, read a page at a time. */
   readonly failures: () => AsyncIterable<FailedRecord>;
 }
+
+/** What delivers the messages of `mail`. */
+export interface Mailer {
+  /** `messageId` is used unless the message has its own. */
+  send(message: MailMessage, messageId: string): Promise<void>;
+  close(): Promise<void>;
+}

@@ -11,6 +11,11 @@ export interface SinkContext extends Context {
   /** The transaction behind `db`. */
   readonly connection: Connection;
   readonly keyLog: KeyLog;
+  /**
+   * For a sink of groups that is not transactional: whether each name is new to this step of this run. The names commit
+   * with the group, so after a crash the same records get them again.
+   */
+  reserveNames(names: readonly string[]): Promise<boolean[]>;
   /** Runs `work` in a savepoint, so that a throw undoes its writes and leaves the transaction usable. */
   attempt<T>(work: () => Promise<T>): Promise<T>;
 }

@@ -1,7 +1,7 @@
 import type { ErrorSummary } from './classify.ts';
-import type { AnyRow, Context, Records } from './context.ts';
+import type { Context, Records } from './context.ts';
+import type { Reader } from './database.ts';
 import type { PassedOver } from './passed-over.ts';
-import type { SqlColumn } from './sql-values.ts';
 import type { OpenWatermark } from './watermark.ts';
 import type { WatermarkScope } from './watermark-scope.ts';
 
@@ -66,16 +66,6 @@ export interface SliceLimits {
   records: number;
 }
 
-export interface CursorQuery {
-  /** It becomes a subquery, so it must not end in a semicolon. */
-  text: string;
-  values: readonly unknown[];
-  /** The zone in which it runs, if not the database's. */
-  timeZone?: string | undefined;
-  /** If given, it is called with the query's columns, and each row comes as Postgres's `text` for the whole of it. */
-  asText?(columns: SqlColumn[]): void;
-}
-
 export interface LoadContext {
   job: string;
   context: Context;
@@ -84,10 +74,8 @@ export interface LoadContext {
   /** Slices records that come from code. */
   loadRecords(records: Records): Loading;
   openWatermark(scope: WatermarkScope): Promise<OpenWatermark>;
-  /** The `application_name` of the transaction behind `context.db`. */
-  transactionName: string;
-  /** Pages of a query's rows with exact values, from `db` or from the Postgres at `url`. */
-  cursor(query: CursorQuery, url?: string): AsyncIterable<AnyRow[]>;
+  /** For reading the job's database, or the one at `url`. */
+  reader(url?: string): Reader;
 }
 
 export interface Loading {

@@ -1,13 +1,4 @@
-import {
-  type Block,
-  bundle,
-  type Connection,
-  due,
-  type Failure,
-  type PackedFailure,
-  packFailures,
-  planOf,
-} from '@rowmill/core';
+import { type Connection, planOf } from '@rowmill/core';
 import { Dropped, emptyTally, storeFailures, storeTally, type Tally, underLease, type Work } from '@rowmill/engine';
 import {
   deleteLoadResults,
@@ -19,6 +10,7 @@ import {
   pinLease,
   saveLoadProgress,
 } from '@rowmill/ledger';
+import { type Block, bundle, due, type Failure, type PackedFailure, packFailures } from '@rowmill/steps';
 
 const CHUNK_BYTES = 4 * 1024 * 1024;
 const CHUNK_BLOCKS = 500;

@@ -1,6 +1,6 @@
-import { decoderFor } from '@rowmill/connectors';
-import { ConsentNeeded, type Decoder, type FailurePlace, type KeptRecord, traitsOf, unpack } from '@rowmill/core';
+import { ConsentNeeded, type Decoder, type FailurePlace, traitsOf, unpack } from '@rowmill/core';
 import { Restarts, type Work } from '@rowmill/engine';
+import { decoderFor } from '@rowmill/formats';
 import {
   FAILURE_PAGE_BYTES,
   type OpenRecord,
@@ -9,6 +9,7 @@ import {
   selectRunData,
   selectStandings,
 } from '@rowmill/ledger';
+import type { KeptRecord } from '@rowmill/steps';
 
 /** What a load has to do with the failed records of other runs. */
 export interface Taken {

@@ -1,14 +1,5 @@
-import {
-  type Context,
-  classify,
-  type ErrorSummary,
-  failAtSource,
-  type Job,
-  type LiveRecord,
-  type Outcome,
-  type Place,
-  summarize,
-} from '@rowmill/core';
+import { type Context, classify, type ErrorSummary, type Job, summarize } from '@rowmill/core';
+import { failAtSource, type LiveRecord, type Outcome, type Place } from '@rowmill/steps';
 
 export const FIRST_PLACE: Place = { step: 0, stage: 'enter', verb: 0 };
 

@@ -5,14 +5,12 @@ import {
   keysOf,
   type Layout,
   mayPass,
-  runInScope,
   shapeOf,
   stackOf,
   summarize,
   traitsOf,
   UserError,
   unpack,
-  workerCrash,
 } from '@rowmill/core';
 import {
   Dropped,
@@ -37,6 +35,7 @@ import {
   saveCheckedParams,
   saveCheckedParamsHash,
 } from '@rowmill/ledger';
+import { runInScope, workerCrash } from '@rowmill/steps';
 import { BlockWriter, clearLoad } from './block-writer.ts';
 import type { Taken } from './claims.ts';
 import { runOnStart } from './on-start.ts';

@@ -1,16 +1,8 @@
-import {
-  ConsentNeeded,
-  type Context,
-  type Db,
-  findUnstorable,
-  pack,
-  quote,
-  runInScope,
-  sqlTokens,
-  UserError,
-} from '@rowmill/core';
+import { ConsentNeeded, type Context, type Db, findUnstorable, pack, quote, UserError } from '@rowmill/core';
 import { openStepHost, underLease, type Work } from '@rowmill/engine';
 import { pinLease, saveFirstVars } from '@rowmill/ledger';
+import { sqlTokens } from '@rowmill/sql';
+import { runInScope } from '@rowmill/steps';
 import { isRejectsFile } from './source.ts';
 
 /** It commits on its own, so a load that starts again does not repeat it. */

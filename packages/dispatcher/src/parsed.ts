@@ -1,16 +1,7 @@
-import {
-  type Context,
-  carrierOf,
-  emptyOutcome,
-  encodeBlocks,
-  type KeptRecord,
-  LiveRecord,
-  type RecordHome,
-  type Rows,
-  type StepCounts,
-} from '@rowmill/core';
+import type { Context, Rows, StepCounts } from '@rowmill/core';
 import type { Restart, Work } from '@rowmill/engine';
 import { FAILURE_PAGE_BYTES, type NewClaim, type OpenRecord } from '@rowmill/ledger';
+import { carrierOf, emptyOutcome, encodeBlocks, type KeptRecord, LiveRecord, type RecordHome } from '@rowmill/steps';
 import type { BlockWriter } from './block-writer.ts';
 import { FIRST_PLACE, passesFilter } from './filter.ts';
 

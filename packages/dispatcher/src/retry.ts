@@ -1,15 +1,7 @@
-import {
-  type Context,
-  type KeptRecord,
-  type Layout,
-  type RecordHome,
-  SOURCE_STEP,
-  type Step,
-  UserError,
-  unpack,
-} from '@rowmill/core';
+import { type Context, type Layout, SOURCE_STEP, type Step, UserError, unpack } from '@rowmill/core';
 import { failurePages, homeOf, isRetriable, keyOf, type Work } from '@rowmill/engine';
 import { type FailureRow, saveFirstVars, selectRunData } from '@rowmill/ledger';
+import type { KeptRecord, RecordHome } from '@rowmill/steps';
 import type { BlockWriter } from './block-writer.ts';
 import { Claims, type Taken } from './claims.ts';
 import { addParsed, type Claimed } from './parsed.ts';

@@ -1,19 +1,18 @@
-import { holdsRejects, loadRecords, RECORDS_LAYOUT, sourceForInput } from '@rowmill/connectors';
 import {
-  type AnyRow,
   type Context,
-  type CursorQuery,
   type Layout,
   type Loading,
-  type RecordHome,
+  loadRecords,
+  RECORDS_LAYOUT,
   type SliceLimits,
-  sliceBlock,
   traitsOf,
   UserError,
   watchParams,
 } from '@rowmill/core';
 import { homeOf, refuseIfCorrectedCopy, SLICE_LIMITS, type Work } from '@rowmill/engine';
-import { readElsewhere, saveInputFacts } from '@rowmill/ledger';
+import { holdsRejects, sourceForInput } from '@rowmill/formats';
+import { saveInputFacts } from '@rowmill/ledger';
+import { type RecordHome, sliceBlock } from '@rowmill/steps';
 import type { BlockWriter } from './block-writer.ts';
 import { CarriedRows } from './carried.ts';
 import type { Taken } from './claims.ts';
@@ -98,7 +97,7 @@ export async function isRejectsFile(work: Work, context: Context): Promise<boole
 }
 
 async function open(work: Work, context: Context, limits: SliceLimits, reader: InputReader): Promise<Loading> {
-  const { job, run, task, session } = work;
+  const { job, run, session } = work;
   // Records that were submitted stand in for any source.
   if (run.input?.kind === 'records') return { layout: RECORDS_LAYOUT, slices: reader.recordSlices() };
 
@@ -121,11 +120,6 @@ async function open(work: Work, context: Context, limits: SliceLimits, reader: I
     limits,
     loadRecords: (records) => loadRecords(records, limits),
     openWatermark: (scope) => openWatermark(work, scope),
-    transactionName: task.lease,
-    cursor: (query, url) => cursor(work, { ...query, timeZone: session.timeZone }, url),
+    reader: (url) => session.reader(url),
   });
-}
-
-function cursor({ session }: Work, query: CursorQuery, url?: string): AsyncIterable<AnyRow[]> {
-  return url === undefined ? session.cursor(query) : readElsewhere(url, query);
 }

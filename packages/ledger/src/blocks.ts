@@ -1,4 +1,5 @@
-import type { Block, Connection, NextBlock } from '@rowmill/core';
+import type { Connection } from '@rowmill/core';
+import type { Block, NextBlock } from '@rowmill/steps';
 import { selectInput } from './inputs.ts';
 import { joinBytes } from './packed.ts';
 

@@ -1,7 +1,7 @@
+export { type Database, readElsewhere, setTimeZone } from '@rowmill/postgres';
 export * from './blocks.ts';
 export * from './claims.ts';
 export * from './counts.ts';
-export * from './database/index.ts';
 export * from './failures.ts';
 export * from './input-hashes.ts';
 export * from './inputs.ts';
@@ -12,6 +12,7 @@ export * from './privileges.ts';
 export * from './processes.ts';
 export * from './purge.ts';
 export * from './queue-prefixes.ts';
+export * from './reserved-names.ts';
 export * from './run-links.ts';
 export * from './run-status.ts';
 export * from './runs.ts';

@@ -1,5 +1,5 @@
 import { type Connection, UserError } from '@rowmill/core';
-import type { Database } from './database/index.ts';
+import type { Database } from '@rowmill/postgres';
 import { MIGRATIONS } from './migrations/index.ts';
 import { inTransaction } from './transaction.ts';
 

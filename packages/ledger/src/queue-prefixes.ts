@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Connection } from '@rowmill/core';
-import type { Database } from './database/index.ts';
+import type { Database } from '@rowmill/postgres';
 import { inTransaction } from './transaction.ts';
 
 interface Sighting {

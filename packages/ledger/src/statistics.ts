@@ -1,4 +1,4 @@
-import type { Database } from './database/index.ts';
+import type { Database } from '@rowmill/postgres';
 
 /**
  * Analyzes the ledger's tables that have doubled since that was last done. A connection keeps a statement's plan until

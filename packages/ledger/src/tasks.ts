@@ -1,5 +1,6 @@
-import type { Block, Connection } from '@rowmill/core';
-import type { Database } from './database/index.ts';
+import type { Connection } from '@rowmill/core';
+import type { Database } from '@rowmill/postgres';
+import type { Block } from '@rowmill/steps';
 import { RUN_COLUMNS, type Run } from './runs.ts';
 import { isInStep, type TaskKind, WANTED } from './tickets.ts';
 

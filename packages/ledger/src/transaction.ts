@@ -1,5 +1,5 @@
 import type { Connection } from '@rowmill/core';
-import { type Database, setTimeZone } from './database/index.ts';
+import { type Database, setTimeZone } from '@rowmill/postgres';
 
 /** For the engine's short transactions. The server ends one whose process has frozen, so its locks hold nobody up. */
 export async function inTransaction<T>(

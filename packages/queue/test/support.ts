@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import pino from 'pino';
-import { openPglite, openPostgres } from '../../ledger/src/database/index.ts';
+import { openPglite, openPostgres } from '../../connectors/postgres/src/index.ts';
 import { openQueues } from '../src/index.ts';
 
 /** Queues on a Redis or Postgres URL or, without one, on PGlite; `logged` gathers their log messages. */

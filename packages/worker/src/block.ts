@@ -1,15 +1,7 @@
-import {
-  type Block,
-  classify,
-  decodeBlock,
-  emptyOutcome,
-  failAtSource,
-  route,
-  unbundle,
-  workerCrash,
-} from '@rowmill/core';
+import { classify } from '@rowmill/core';
 import { atStep, Dropped, recordHome, settleBlocks, storeRouted, type Work } from '@rowmill/engine';
 import { selectBlock } from '@rowmill/ledger';
+import { type Block, decodeBlock, emptyOutcome, failAtSource, route, unbundle, workerCrash } from '@rowmill/steps';
 import { interruptible } from './interruptible.ts';
 import { findOpenSteps } from './open-steps.ts';
 import { type InHand, type Round, runRound } from './round.ts';

@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
+import { condensingSink, flushesInTurn, type Step } from '@rowmill/core';
+import { atStep, Interrupted, openStepHost, recordHome, type Work } from '@rowmill/engine';
 import {
   type Block,
   type BlockWork,
   type Condensed,
-  condensingSink,
   decodeBlock,
   emptyOutcome,
-  flushesInTurn,
   holdsRecords,
   type Interruption,
   LiveRecord,
@@ -19,13 +19,11 @@ import {
   routeInto,
   runStep,
   type Stage,
-  type Step,
   type StepHost,
   TIME_SLICE,
   type Travelling,
   unbundle,
-} from '@rowmill/core';
-import { atStep, Interrupted, openStepHost, recordHome, type Work } from '@rowmill/engine';
+} from '@rowmill/steps';
 import { awaitTurn } from './turn.ts';
 
 /** What follows from a block stays in memory until the commit, so with this much a block commits before its next part. */

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
-import { type Block, TIME_SLICE } from '@rowmill/core';
 import type { Work } from '@rowmill/engine';
 import { selectTurn, TURN_CHANNEL } from '@rowmill/ledger';
+import { type Block, TIME_SLICE } from '@rowmill/steps';
 
 /** Waiting saves storing the records and reading them again, so a small block is not worth much of it. */
 const BYTES_PER_MILLISECOND = 1000;

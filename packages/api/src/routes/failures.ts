@@ -1,5 +1,5 @@
-import { failuresCsv } from '@rowmill/connectors';
 import { type Engine, failedRecords, viewRun } from '@rowmill/engine';
+import { failuresCsv } from '@rowmill/formats';
 import { create as attachmentNamed } from 'content-disposition';
 import type { FastifyInstance } from 'fastify';
 import { takePage } from '../paging.ts';

@@ -1,6 +1,6 @@
-import { decoderFor, parseReading, READING_FLAGS } from '@rowmill/connectors';
 import { quote, type RunView, UserError } from '@rowmill/core';
 import { type Engine, reportOf, submitRun, waitForRun } from '@rowmill/engine';
+import { decoderFor, parseReading, READING_FLAGS } from '@rowmill/formats';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { Refusal } from '../problem.ts';
 import { answers, boolean, described, force, listOf, name, objectOf, optionsOf, ref, string } from '../schemas.ts';

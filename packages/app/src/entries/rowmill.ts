@@ -1,25 +1,3 @@
-export {
-  boolean,
-  csv,
-  date,
-  decimal,
-  failuresCsv,
-  filePerRecord,
-  insertInto,
-  integer,
-  json,
-  jsonl,
-  optional,
-  replaceTable,
-  sql,
-  text,
-  timestamp,
-  toCsv,
-  toJsonl,
-  upsertInto,
-  xlsx,
-  xml,
-} from '@rowmill/connectors';
 export type {
   AcceptPolicy,
   AggregateOptions,
@@ -58,4 +36,21 @@ export {
   resource,
   UserError,
 } from '@rowmill/core';
+export { filePerRecord, toCsv, toJsonl } from '@rowmill/files';
+export {
+  boolean,
+  csv,
+  date,
+  decimal,
+  failuresCsv,
+  integer,
+  json,
+  jsonl,
+  optional,
+  text,
+  timestamp,
+  xlsx,
+  xml,
+} from '@rowmill/formats';
+export { insertInto, replaceTable, sql, upsertInto } from '@rowmill/sql';
 export { type Client, type ConnectOptions, connect, type RunHandle } from '../connect.ts';

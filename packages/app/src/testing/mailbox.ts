@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { createMailer, type Mailer } from '@rowmill/connectors';
-import type { MailMessage } from '@rowmill/core';
+import type { Mailer, MailMessage } from '@rowmill/core';
+import { createMailer } from '@rowmill/mail';
 import type { Logger } from 'pino';
 
 type Attachment = NonNullable<MailMessage['attachments']>[number];

@@ -4,12 +4,12 @@ import {
   type Handler,
   type Job,
   type JobRecord,
-  policyAccepts,
   type SinkContext,
   type Step,
   stepsOf,
   type Verb,
 } from '@rowmill/core';
+import { policyAccepts } from '@rowmill/steps';
 
 /** A record copies what a verb gave it only if something follows, and here the test's result does. */
 const LAST_VERB: Verb = { kind: 'tap', handler: () => {} };

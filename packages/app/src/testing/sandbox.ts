@@ -1,6 +1,7 @@
-import { insertRows } from '@rowmill/connectors';
 import type { Db, Transaction } from '@rowmill/core';
-import { type Database, openPglite } from '@rowmill/ledger';
+import type { Database } from '@rowmill/ledger';
+import { openPglite } from '@rowmill/postgres';
+import { insertRows } from '@rowmill/sql';
 
 /**
  * One test's tables and ledger. A database costs seconds to start and a hundred megabytes to keep, so all sandboxes

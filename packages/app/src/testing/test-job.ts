@@ -1,4 +1,3 @@
-import { insertRows } from '@rowmill/connectors';
 import {
   type AnyJob,
   type Db,
@@ -6,7 +5,6 @@ import {
   hasEnded,
   type Job,
   type JobRecord,
-  payloadOf,
   type Report,
   type Resource,
   type StepError,
@@ -16,6 +14,8 @@ import {
 } from '@rowmill/core';
 import { type Engine, failedRecords, listRuns, reportOf, submitRun, waitForRun } from '@rowmill/engine';
 import type { Database } from '@rowmill/ledger';
+import { insertRows } from '@rowmill/sql';
+import { payloadOf } from '@rowmill/steps';
 import { pino } from 'pino';
 import { readSettings } from '../settings.ts';
 import { start } from '../start.ts';

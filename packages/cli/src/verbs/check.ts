@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import { checkReadable, readFile, readSettings } from '@rowmill/app';
-import { decoderFor, sourceForInput } from '@rowmill/connectors';
 import {
   type ErrorSummary,
   type Job,
@@ -9,6 +8,7 @@ import {
   type SubmittedInput,
   UserError,
 } from '@rowmill/core';
+import { decoderFor, sourceForInput } from '@rowmill/formats';
 import type { Logger } from 'pino';
 import { isFile } from '../input.ts';
 import { loadJob } from '../load-job.ts';

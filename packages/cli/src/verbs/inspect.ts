@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream/promises';
-import { failuresCsv } from '@rowmill/connectors';
 import { type FailedRecord, STATUSES, type Status, suggestNearest, UserError } from '@rowmill/core';
 import { failedRecords, listRuns, requireRun, stepQueue, viewRun } from '@rowmill/engine';
+import { failuresCsv } from '@rowmill/formats';
 import { type OutputOptions, printResult, toJson } from '../output/json.ts';
 import { colourOf, formatReport, statusOf } from '../output/report.ts';
 import { harmless, note, painterFor, table } from '../output/terminal.ts';

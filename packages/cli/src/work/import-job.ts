@@ -1,14 +1,8 @@
-import {
-  describeTable,
-  fieldChooser,
-  insertInto,
-  type ReadingOptions,
-  sourceForTable,
-  upsertInto,
-} from '@rowmill/connectors';
 import { type Connection, type Job, JobError, job, toJob, UserError, unpack } from '@rowmill/core';
 import type { Engine } from '@rowmill/engine';
+import { fieldChooser, type ReadingOptions, sourceForTable } from '@rowmill/formats';
 import { selectRunData, undoInputsIfEmpty } from '@rowmill/ledger';
+import { describeTable, insertInto, upsertInto } from '@rowmill/sql';
 import type { ImportTask } from './task.ts';
 
 /** A call that 0.1 stored has its `dateOrder` and `sheet` here. Reading options are now stored with the input. */

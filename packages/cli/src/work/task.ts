@@ -1,5 +1,5 @@
-import type { ColumnChoices } from '@rowmill/connectors';
 import type { Report, RunView } from '@rowmill/core';
+import type { ColumnChoices } from '@rowmill/formats';
 import type { InputFlags } from '../input.ts';
 import type { Failure } from '../output/failure.ts';
 

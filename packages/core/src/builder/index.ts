@@ -2,7 +2,7 @@ export type { Birthplace } from './birthplace.ts';
 export { isJobBuilder, job, toJob } from './job.ts';
 export type { AnyJob, Flow, JobBuilder, JobOptions } from './job-types.ts';
 export { forEach, type ParallelOptions, parallelForEach } from './loops.ts';
-export { aBoolean, aDuration, type Check, isList, mustBe, readOptions } from './options.ts';
+export { aBoolean, aDuration, aText, type Check, columnNames, isList, isText, mustBe, readOptions } from './options.ts';
 export { impurity } from './pure.ts';
 export { type Limiter, limiter, resource } from './resources.ts';
 export { describeIssues } from './schema.ts';

@@ -36,6 +36,7 @@ const CONTEXT_MEMBERS: Record<keyof CompleteContext | keyof SinkContext, true> =
   connection: true,
   attempt: true,
   keyLog: true,
+  reserveNames: true,
 };
 
 const aResource = mustBe('a resource(open, close) or a limiter()', (value) => isKind(value, 'resource'));

@@ -104,3 +104,16 @@ export const aTimeZone = mustBe<string>(`an IANA name such as 'Europe/Paris'`, (
     return false;
   }
 });
+
+export function isText(value: unknown): boolean {
+  return typeof value === 'string' && value.trim() !== '';
+}
+
+export const aText = mustBe<string>('text that is not empty', isText);
+
+/** One column name or several, as a list. */
+export const columnNames: Check<string[]> = (value, subject) => {
+  const names = [value].flat();
+  mustBe("a column's name or a list of them", () => names.length > 0 && names.every(isText))(value, subject);
+  return names as string[];
+};

@@ -1,6 +1,6 @@
 import { lstat, rm, unlink } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
-import { linkOrCopy, makeFolder, syncToDisk } from '@rowmill/connectors';
+import { linkOrCopy, makeFolder, syncToDisk } from '@rowmill/files';
 import { type ListedFile, versionOf } from './file-listing.ts';
 
 export async function isUnchanged({ path, version }: ListedFile): Promise<boolean> {

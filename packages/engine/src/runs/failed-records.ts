@@ -1,14 +1,7 @@
-import { decoderFor } from '@rowmill/connectors';
-import {
-  type Connection,
-  type FailedRecord,
-  type KeptRecord,
-  type Layout,
-  ORIGIN,
-  recordKey,
-  unpack,
-} from '@rowmill/core';
+import { type Connection, type FailedRecord, type Layout, ORIGIN, unpack } from '@rowmill/core';
+import { decoderFor } from '@rowmill/formats';
 import { type FailureFilter, type FailureRow, selectFailures, selectRunData } from '@rowmill/ledger';
+import { type KeptRecord, recordKey } from '@rowmill/steps';
 import type { Engine } from '../engine.ts';
 import { requireRun } from './view.ts';
 

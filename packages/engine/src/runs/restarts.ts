@@ -3,12 +3,12 @@ import {
   countRecords,
   hasRepeatableAggregator,
   type JobTraits,
-  recordKey,
   SOURCE_STEP,
   type StepTraits,
   UserError,
 } from '@rowmill/core';
 import { type OpenRecord, type Run, type Standing, type StepRow, selectRun, selectSteps } from '@rowmill/ledger';
+import { recordKey } from '@rowmill/steps';
 import { risksOfLateRecords } from './late-records.ts';
 
 /** How a failed record starts again. */

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { isGzip, loadRecords, type ReadingOptions, readBytes } from '@rowmill/connectors';
-import { type Connection, type Door, type Records, type SliceLimits, UserError } from '@rowmill/core';
+import { type Connection, type Door, loadRecords, type Records, type SliceLimits, UserError } from '@rowmill/core';
+import { isGzip, type ReadingOptions, readBytes } from '@rowmill/formats';
 import { type InputPiece, insertInput, type StoredInput, selectInput } from '@rowmill/ledger';
 
 export type Submission = FileSubmission | { records: Records };

@@ -1,12 +1,10 @@
 import { createHash } from 'node:crypto';
-import { insertRows, type Mailer } from '@rowmill/connectors';
+import type { Mailer } from '@rowmill/core';
 import {
   type AnyRow,
   type Connection,
   type Context,
-  copyData,
   type Db,
-  exposeOriginals,
   impurity,
   JobError,
   type KeyLog,
@@ -16,6 +14,9 @@ import {
   spreadable,
   UserError,
 } from '@rowmill/core';
+import { insertNames } from '@rowmill/ledger';
+import { exposeOriginals, insertRows } from '@rowmill/sql';
+import { copyData } from '@rowmill/steps';
 import type { Logger } from 'pino';
 import { storeRun } from '../runs/submit.ts';
 import { ADDITION } from './evidence.ts';
@@ -77,6 +78,10 @@ class HandlerContext implements SinkContext {
 
   get keyLog(): KeyLog {
     return this.#around.keyLogOn(this.#scope.ledger);
+  }
+
+  get reserveNames(): SinkContext['reserveNames'] {
+    return (names) => insertNames(this.#scope.ledger, this.run.id, this.position, names);
   }
 
   get attempt(): SinkContext['attempt'] {

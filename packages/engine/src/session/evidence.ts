@@ -1,5 +1,5 @@
-import type { StepPart } from '@rowmill/core';
 import type { StepWrites } from '@rowmill/ledger';
+import type { StepPart } from '@rowmill/steps';
 import type { Effect, Statement } from './statement.ts';
 
 /** What the verbs of one step, or its aggregator function, have been seen to do during one task. */

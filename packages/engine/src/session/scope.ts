@@ -4,10 +4,10 @@ import {
   forward,
   JobError,
   type QueryResult,
-  type Scope,
   type SinkContext,
   type Transaction,
 } from '@rowmill/core';
+import type { Scope } from '@rowmill/steps';
 import type { Evidence } from './evidence.ts';
 import { COPY, QUERY, ROWS, type Sent, type Use } from './sent.ts';
 import type { Session } from './session.ts';

@@ -1,13 +1,7 @@
-import {
-  type AnyRow,
-  type Connection,
-  type CursorQuery,
-  forward,
-  MAX_WRITING_SCOPES,
-  type StepPart,
-  type Transaction,
-} from '@rowmill/core';
-import { type Database, inTransaction, type StepWrites, setTimeZone } from '@rowmill/ledger';
+import type { Reader } from '@rowmill/core';
+import { type AnyRow, type Connection, type CursorQuery, forward, type Transaction } from '@rowmill/core';
+import { type Database, inTransaction, readElsewhere, type StepWrites, setTimeZone } from '@rowmill/ledger';
+import { MAX_WRITING_SCOPES, type StepPart } from '@rowmill/steps';
 import { Gate } from '../gate.ts';
 import type { Begin } from '../work/connections.ts';
 import { Evidence } from './evidence.ts';
@@ -106,6 +100,11 @@ export class Session {
     if (this.#database.embedded) return use(this.outside);
     return inTransaction(this.#database, (tx) => tx.exec(YIELD_LOCKS).then(() => use(tx)), this.timeZone);
   });
+
+  reader(url: string | undefined): Reader {
+    const read = (query: CursorQuery) => (url === undefined ? this.cursor(query) : readElsewhere(url, query));
+    return { transactionName: this.#options.lease, cursor: (query) => read({ ...query, timeZone: this.timeZone }) };
+  }
 
   /** Pages of a query's rows, from a transaction of their own. One cursor can be open at a time. */
   cursor(query: CursorQuery): AsyncIterable<AnyRow[]> {

@@ -1,4 +1,5 @@
-import { JobError, quote, sqlTokens } from '@rowmill/core';
+import { JobError, quote } from '@rowmill/core';
+import { sqlTokens } from '@rowmill/sql';
 
 /** `adds`: new rows, or a message. `changes`: rows that were there may be changed or deleted. */
 export type Effect = 'reads' | 'adds' | 'changes';

@@ -1,4 +1,4 @@
-import { TIME_SLICE } from '@rowmill/core';
+import { TIME_SLICE } from '@rowmill/steps';
 import type { Admission } from './places.ts';
 
 /** A block commits after a time slice, so one that takes this long is waiting for a single slow record. */

@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   classify,
-  type Interruption,
   type Job,
   mayPass,
   QUERY_CANCELED,
@@ -23,6 +22,7 @@ import {
   type Task,
 } from '@rowmill/ledger';
 import type { Consumer } from '@rowmill/queue';
+import type { Interruption } from '@rowmill/steps';
 import { ownedBy } from '../queue-names.ts';
 import { issueTickets, nudge, startRuns, type TicketData, wakeTracker } from '../tickets.ts';
 import type { Host } from './host.ts';

@@ -1,5 +1,4 @@
-import type { Mailer } from '@rowmill/connectors';
-import type { Job } from '@rowmill/core';
+import type { Job, Mailer } from '@rowmill/core';
 import type { Run } from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
 import { admitBlocks } from './budget.ts';

@@ -1,6 +1,7 @@
-import { decoderFor } from '@rowmill/connectors';
-import { firstVarsOf, type Job, type Layout, type RecordHome, unpack, type Vars } from '@rowmill/core';
+import { type Job, type Layout, unpack, type Vars } from '@rowmill/core';
+import { decoderFor } from '@rowmill/formats';
 import { type Database, type Run, type RunData, selectRunData } from '@rowmill/ledger';
+import { firstVarsOf, type RecordHome } from '@rowmill/steps';
 import { type CheckedParams, checkParams } from './params.ts';
 
 /** What a run's handlers need and its tasks do not carry. */

@@ -1,16 +1,4 @@
-import {
-  bundle,
-  type Connection,
-  type ErrorCount,
-  flushesInTurn,
-  type Interruption,
-  type Outcome,
-  type PackedFailure,
-  type Routed,
-  route,
-  type StepCounts,
-  stackOf,
-} from '@rowmill/core';
+import { type Connection, type ErrorCount, flushesInTurn, type StepCounts, stackOf } from '@rowmill/core';
 import {
   addCounts,
   announceProgress,
@@ -23,6 +11,7 @@ import {
   releaseTask,
   trimTask,
 } from '@rowmill/ledger';
+import { bundle, type Interruption, type Outcome, type PackedFailure, type Routed, route } from '@rowmill/steps';
 import { Dropped } from './leases.ts';
 import { react } from './trouble.ts';
 import { atStep, type Work } from './work.ts';

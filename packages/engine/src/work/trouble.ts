@@ -1,5 +1,6 @@
-import { type Connection, type Interruption, RetryLater, summarize } from '@rowmill/core';
+import { type Connection, RetryLater, summarize } from '@rowmill/core';
 import { holdStep, isInStep, markPaused } from '@rowmill/ledger';
+import type { Interruption } from '@rowmill/steps';
 import type { Work } from './work.ts';
 
 /** After this long without getting anywhere, an outage needs a person. */

@@ -1,5 +1,6 @@
-import { type Connection, type Job, type RecordHome, type Step, type StepHost, stepsOf } from '@rowmill/core';
+import { type Connection, type Job, type Step, stepsOf } from '@rowmill/core';
 import { isInStep, type Run, type Task } from '@rowmill/ledger';
+import type { RecordHome, StepHost } from '@rowmill/steps';
 import type { Logger } from 'pino';
 import type { Engine } from '../engine.ts';
 import { SessionScope } from '../session/scope.ts';

@@ -1,0 +1,1 @@
+export type { Sink, Source, Trigger } from '@rowmill/core';

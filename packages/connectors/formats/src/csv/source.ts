@@ -1,0 +1,80 @@
+import type { LoadContext, Loading, Source } from '@rowmill/core';
+import { aText } from '@rowmill/core';
+import type { Columns, PayloadOf, Row } from '../columns/declare.ts';
+import { readHead, requireInput } from '../input/bytes.ts';
+import { cutSlices } from '../input/cut.ts';
+import { readUtf8 } from '../input/text.ts';
+import { LIMITS, megabytes } from '../limits.ts';
+import { refuser } from '../problems.ts';
+import { type DialectOptions, readingChecks, withSubmitted } from '../reading.ts';
+import type { Cells } from '../table/layout.ts';
+import { listPassedOver, type Pass, unlisted, watchUnnamed } from '../table/passed-over.ts';
+import { forRejects, SAMPLE_ROWS, settleTable, type TableOptions } from '../table/settle.ts';
+import { settleColumns } from '../table/settle-columns.ts';
+import { type TableSourceOptions, tableSource } from '../table/source.ts';
+import { type CsvLayout, rowsOf, watched } from './decoder.ts';
+import { findDialect, rejectsDialect } from './dialect.ts';
+import { withoutFooter } from './footer.ts';
+import { QuoteJudge } from './quotes.ts';
+import { rowSorter } from './row-kinds.ts';
+import { sampleRows } from './sample.ts';
+import { CsvScanner } from './scanner.ts';
+
+export interface CsvOptions<C extends Columns | undefined = undefined> extends TableSourceOptions<C>, DialectOptions {
+  /** UTF-8 by default. A byte order mark, or an encoding given with the submission, comes first. */
+  encoding?: string;
+}
+
+type CsvSettings = TableOptions & DialectOptions & Pick<CsvOptions, 'encoding'>;
+
+/**
+ * Reads the submitted input as CSV, gzipped or not. A payload is the row's strings by header name, or with `columns`
+ * just those, trimmed and typed. A row that cannot be read is a failed record of the step `source`.
+ */
+export function csv<C extends Columns | undefined = undefined>(options: CsvOptions<C> = {}): Source<PayloadOf<C>, Row> {
+  return tableSource('csv()', options, { ...readingChecks('csv'), encoding: aText }, loadCsv);
+}
+
+const FIRST_LOOK_BYTES = 512 * 1024;
+/** A file with very long rows is judged by fewer of them. */
+const SAMPLE_BYTES = 8 * 1024 * 1024;
+
+export async function loadCsv(context: LoadContext, own: CsvSettings): Promise<Loading> {
+  const input = requireInput(context, 'CSV');
+  const refuse = refuser(input);
+  const declared = withSubmitted(own, input);
+  const read = () => readUtf8(input, declared.encoding);
+
+  for (let size = FIRST_LOOK_BYTES; ; size = Math.min(size * 4, LIMITS.recordBytes + 1)) {
+    const { head: bytes, whole } = await readHead(read(), size);
+    const head = { text: bytes.toString(), whole };
+    const rejects = rejectsDialect(head);
+    const settings = rejects ? forRejects(declared) : declared;
+    const dialect = rejects ?? findDialect(head, settings, refuse);
+    const rows = sampleRows(head, dialect, settings, SAMPLE_ROWS);
+    if (!whole && rows.length < SAMPLE_ROWS && size < SAMPLE_BYTES) continue;
+    if (!whole && rows.length === 0) {
+      if (size <= LIMITS.recordBytes) continue;
+      throw refuse(`no row ends in its first ${megabytes(LIMITS.recordBytes)}, which is the limit for one record.`);
+    }
+
+    const { table, start, data, noted } = settleTable(rows, settings, { input, refuse });
+    function cut(pass: Pass) {
+      const quotes = new QuoteJudge(dialect, table, start.firstLine, refuse);
+      const scanner = new CsvScanner(dialect, rowSorter(dialect, start, pass, refuse), quotes, refuse);
+      const slices = cutSlices(whole ? [bytes] : read(), scanner, context.limits);
+      return settings.skipFooterRows ? withoutFooter(slices, dialect, settings.skipFooterRows, pass) : slices;
+    }
+    const { passedOver, pass } = listPassedOver();
+    const layout: CsvLayout = { format: 'csv', ...dialect, ...table, passedOver };
+    const records = {
+      first: data,
+      noted,
+      all: (matters: (cells: Cells) => boolean) => rowsOf(cut(unlisted), dialect, matters),
+    };
+    return {
+      layout: await settleColumns(layout, records, settings, refuse),
+      slices: watched(cut(pass), layout, watchUnnamed(table, passedOver)),
+    };
+  }
+}

@@ -1,0 +1,27 @@
+export type {
+  Column,
+  Columns,
+  DateOptions,
+  DateOrder,
+  DecimalMark,
+  NumberOptions,
+  PayloadOf,
+  Row,
+} from './columns/declare.ts';
+export { boolean, date, decimal, integer, optional, text, timestamp } from './columns/declare.ts';
+export { VALUE_CHECKS, type ValueOptions } from './columns/options.ts';
+export type { ColumnChoices } from './columns/reading-notes.ts';
+export { type CsvOptions, csv } from './csv/source.ts';
+export { aDelimiter, csvRow, toCellText } from './csv/writing.ts';
+export { decoderFor } from './decoder.ts';
+export { failuresCsv } from './failures-csv.ts';
+export { READING_FLAGS } from './flags.ts';
+export { fieldChooser, sourceForTable, type TargetColumn } from './for-table.ts';
+export { isGzip, readBytes } from './input/bytes.ts';
+export { type JsonOptions, json, jsonl } from './json/source.ts';
+export { sourceForInput } from './pick.ts';
+export { parseReading, type ReadingOptions, readingChecks } from './reading.ts';
+export { spreadsheetText } from './spreadsheet-text.ts';
+export { holdsRejects } from './table/rejects.ts';
+export { type XlsxOptions, xlsx } from './xlsx/source.ts';
+export { type XmlOptions, xml } from './xml/source.ts';

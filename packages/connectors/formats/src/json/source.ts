@@ -1,0 +1,65 @@
+import {
+  type AnyRow,
+  isText,
+  type LoadContext,
+  type Loading,
+  mustBe,
+  readOptions,
+  type Source,
+  type SubmittedInput,
+} from '@rowmill/core';
+import { readHead, requireInput } from '../input/bytes.ts';
+import { cutSlices } from '../input/cut.ts';
+import { readUtf8 } from '../input/text.ts';
+import { LIMITS } from '../limits.ts';
+import { refuser } from '../problems.ts';
+import { lineScanner } from './line-scanner.ts';
+import { ListScanner } from './list-scanner.ts';
+
+export interface JsonOptions {
+  /** The keys that lead to the list of records, joined by dots: `'data.orders'`. By default the document is the list. */
+  path?: string;
+}
+
+/** Reads the items of a JSON list from the submitted input, gzipped or not. Integers beyond 2^53 arrive as bigint. */
+export function json<Payload = AnyRow>(options: JsonOptions = {}): Source<Payload> {
+  readOptions('json()', options, { path: mustBe("keys joined by dots, such as 'data.orders'", isText) });
+  return { kind: 'source', reads: 'input', load: (context) => loadJson(context, options.path) };
+}
+
+async function loadJson(context: LoadContext, path: string | undefined): Promise<Loading> {
+  const input = requireInput(context, 'JSON');
+  if (path === undefined && (await isJsonLines(input))) return loadJsonLines(context);
+  const scanner = new ListScanner(path, refuser(input));
+  async function* slices() {
+    yield* cutSlices(readUtf8(input), scanner, context.limits);
+    scanner.finish();
+  }
+  return { layout: { format: 'json', rules: 2 }, slices: slices() };
+}
+
+const FIRST_LOOK_BYTES = 64 * 1024;
+
+/** Whether an object fills the first line and another starts the next, which no JSON document has. */
+async function isJsonLines(input: SubmittedInput): Promise<boolean> {
+  for (const size of [FIRST_LOOK_BYTES, LIMITS.recordBytes]) {
+    const { head, whole } = await readHead(readUtf8(input), size);
+    const text = head.toString('latin1').trimStart();
+    const lineEnd = text.search(/[\r\n]/);
+    const next = lineEnd < 0 ? undefined : text.slice(lineEnd).trimStart()[0];
+    if (!text.startsWith('{')) return false;
+    if (next || whole) return next === '{' && text.slice(0, lineEnd).trimEnd().endsWith('}');
+  }
+  return false;
+}
+
+/** Reads JSON Lines from the submitted input, gzipped or not. A line that is not JSON fails alone. */
+export function jsonl<Payload = AnyRow>(): Source<Payload> {
+  return { kind: 'source', reads: 'input', load: loadJsonLines };
+}
+
+async function loadJsonLines(context: LoadContext): Promise<Loading> {
+  const input = requireInput(context, 'JSON Lines');
+  const slices = cutSlices(readUtf8(input), lineScanner(refuser(input)), context.limits);
+  return { layout: { format: 'jsonl', rules: 2 }, slices };
+}

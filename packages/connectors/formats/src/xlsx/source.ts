@@ -1,0 +1,102 @@
+import type { LoadContext, Loading, Source, SubmittedInput } from '@rowmill/core';
+import { sliceParsed } from '@rowmill/core';
+import type { Columns, PayloadOf, Row } from '../columns/declare.ts';
+import { loadCsv } from '../csv/source.ts';
+import { readBytes, readHead, requireInput, startsWith } from '../input/bytes.ts';
+import { OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE } from '../input/text.ts';
+import { type Refuse, refuser } from '../problems.ts';
+import { readingChecks, type SheetOptions, withSubmitted } from '../reading.ts';
+import { listPassedOver, type Pass, unlisted, watchUnnamed } from '../table/passed-over.ts';
+import { PREFIX } from '../table/rejects.ts';
+import { forRejects, settleTable, type TableOptions } from '../table/settle.ts';
+import { settleColumns } from '../table/settle-columns.ts';
+import { type TableSourceOptions, tableSource } from '../table/source.ts';
+import { openArchive } from './archive.ts';
+import { cellText, type XlsxLayout } from './decoder.ts';
+import { formulaCheck } from './formulas.ts';
+import { findSheet, isRejectsSheet, namedSheet } from './pick-sheet.ts';
+import { recordsOf, sampleOf, typedText, withoutSkipped } from './rows.ts';
+import { sheetReader } from './sheet.ts';
+import { readWorkbook, type Sheet } from './workbook.ts';
+
+export interface XlsxOptions<C extends Columns | undefined = undefined> extends TableSourceOptions<C>, SheetOptions {}
+
+type XlsxSettings = TableOptions & SheetOptions;
+
+/**
+ * Reads one sheet of the submitted Excel workbook, as `csv()` reads a file. Dates arrive as ISO text, and ids keep
+ * every digit.
+ */
+export function xlsx<C extends Columns | undefined = undefined>(
+  options: XlsxOptions<C> = {},
+): Source<PayloadOf<C>, Row> {
+  return tableSource('xlsx()', options, readingChecks('xlsx'), loadXlsx);
+}
+
+export async function loadXlsx(context: LoadContext, own: XlsxSettings): Promise<Loading> {
+  const input = requireInput(context, 'a workbook');
+  const refuse = refuser(input, 'row');
+  if (await isCsvInstead(input, refuse)) return loadCsv(context, forRejects(own));
+
+  const archive = await openArchive(input);
+  try {
+    const workbook = await readWorkbook(archive, refuse);
+    const pagesOf = ({ path }: Sheet) => archive.read(path, sheetReader(workbook, refuse));
+    const { sheets } = workbook;
+    const declared = withSubmitted(own, input);
+    const isRejects = sheets[0] && (await isRejectsSheet(pagesOf(sheets[0])));
+    const settings = isRejects ? { ...forRejects(declared), sheet: 1 } : declared;
+    const sheet =
+      settings.sheet === undefined
+        ? await findSheet(sheets, pagesOf, settings, refuse)
+        : namedSheet(sheets, settings.sheet, refuse);
+    if (settings.sheet === undefined && sheets.length > 1) {
+      context.context?.log.info({ sheet: sheet.name }, `Reading one of the workbook's ${sheets.length} sheets`);
+    }
+
+    function rowsOf(pass: Pass) {
+      const reader = sheetReader(workbook, refuse, formulaCheck(workbook.wantsCalculation, refuse));
+      return withoutSkipped(archive.read(sheet.path, reader), settings, pass);
+    }
+    const sample = await sampleOf(rowsOf(unlisted));
+    const { table, start, data, noted } = settleTable(sample, settings, { input, refuse, isSheet: true });
+    const records = (pass: Pass) => recordsOf(rowsOf(pass), start, pass, refuse);
+
+    const width = data[0]?.cells.length ?? 0;
+    async function* all() {
+      for await (const page of records(unlisted)) yield page.map((row) => typedText(row, width));
+    }
+    const rows = { first: data.map((row) => typedText(row, width)), all, noted };
+    const { passedOver, pass } = listPassedOver();
+    const layout = await settleColumns<XlsxLayout>({ format: 'xlsx', ...table, passedOver }, rows, settings, refuse);
+    const watch = watchUnnamed(table, passedOver);
+    async function* pages() {
+      try {
+        for await (const page of records(pass)) {
+          for (const { line, value } of page) {
+            if (table.unnamed || value.length > table.names.length) watch?.(line, value.map(cellText));
+          }
+          yield page;
+        }
+      } finally {
+        archive.close();
+      }
+    }
+    return { layout, slices: sliceParsed(pages(), context.limits) };
+  } catch (error) {
+    archive.close();
+    throw error;
+  }
+}
+
+/** An empty file has no records, and a workbook's failed records come back as CSV. */
+async function isCsvInstead(input: SubmittedInput, refuse: Refuse): Promise<boolean> {
+  const { head } = await readHead(readBytes(input), 64 * 1024);
+  if (startsWith(head, ZIP_SIGNATURE)) return false;
+  if (head.length === 0 || head.includes(PREFIX)) return true;
+  throw refuse(
+    startsWith(head, OLD_OFFICE_SIGNATURE)
+      ? 'this is an old .xls workbook, or one with a password. Save it as .xlsx without a password, or as CSV.'
+      : 'this is not an .xlsx workbook. If it is text, name it .csv. A job that has xlsx() as its source takes only workbooks.',
+  );
+}

@@ -1,1 +1,0 @@
-export { createMailer, type Mailer, type MailerOptions } from './mailer.ts';

@@ -1,1 +1,0 @@
-export { type SqlOptions, sql } from './sql.ts';

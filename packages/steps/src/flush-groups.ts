@@ -1,0 +1,78 @@
+import type { GroupAggregator } from '@rowmill/core';
+import { pack, unpack, unpackLazily } from '@rowmill/core';
+import type { LiveRecord, RecordState } from './live-record.ts';
+import { failInAggregator, judge, nextAttempt } from './outcome.ts';
+import { Pacer } from './pacer.ts';
+import type { Pass } from './run-verbs.ts';
+import { runInScope } from './scope.ts';
+
+export interface Unflushed {
+  /** In input order. Fewer than a group, unless the work ended early. */
+  records: LiveRecord[];
+  /** How many of them suit one block: whole groups. */
+  pieceSize: number;
+  /** In an ordered step: the first group threw, and nothing may pass it until its retry. */
+  retry: { attempt: number; delay: number } | undefined;
+}
+
+/**
+ * Passes records to the aggregator in groups of `size`, for as long as the pacer allows. A short last group is flushed
+ * only if `final`. The pass's attempt is the first group's.
+ */
+export async function flushGroups(
+  pass: Pass,
+  aggregator: GroupAggregator,
+  records: LiveRecord[],
+  { size, final }: { size: number; final: boolean },
+): Promise<Unflushed> {
+  const { step, host, outcome } = pass;
+  const groups = records.length === 0 ? 0 : (final ? Math.ceil : Math.floor)(records.length / size);
+  const pacer = new Pacer(host, outcome, groups);
+  let waiting: LiveRecord[] = [];
+  let retry: Unflushed['retry'];
+  let done = 0;
+
+  async function flush(group: LiveRecord[], attempt: number): Promise<void> {
+    if (outcome.interruption) {
+      waiting = waiting.concat(group);
+      return;
+    }
+    // A handler may change records before it throws, and they must not be changed twice.
+    const before = aggregator.sink ? undefined : pack(group.map((record) => record.state));
+    const scope = host.open(`group-${group[0]?.index}-${group.length}`, aggregator.sink ? undefined : 'aggregator');
+    scope.records = group;
+    const given = aggregator.sink ? [...group] : group.map(({ view }) => view);
+    const blame = await runInScope(scope, step.timeout, (context) => aggregator.handler(given, context));
+    const ruling = blame && judge(outcome, step, blame.error, attempt);
+
+    if (!blame || (ruling === 'fail' && (group.length === 1 || !aggregator.isolate))) {
+      const arrived = before && unpackLazily<RecordState[]>(before);
+      for (const [at, record] of group.entries()) {
+        const unstorable = before && record.detach();
+        const verdict = record.takeVerdict() ?? blame ?? (unstorable && { error: unstorable });
+        if (verdict) failInAggregator(outcome, step, record, verdict.error, arrived?.()[at]);
+        else outcome.leaving.push(record);
+      }
+      return;
+    }
+
+    const states = before && unpack<RecordState[]>(before);
+    for (const [at, record] of group.entries()) record.state = states?.[at] ?? record.state;
+    if (ruling === 'fail') {
+      const half = Math.ceil(group.length / 2);
+      await flush(group.slice(0, half), attempt);
+      await flush(group.slice(half), attempt);
+    } else if (ruling === 'retry' && !aggregator.ordered) {
+      outcome.staying.push({ records: group, stage: 'flush', ...nextAttempt(step, attempt) });
+    } else {
+      if (ruling === 'retry') retry = nextAttempt(step, attempt);
+      waiting = waiting.concat(group);
+    }
+  }
+
+  for (; done < groups && !retry && pacer.mayGoOn(done); done++) {
+    await flush(records.slice(done * size, (done + 1) * size), done === 0 ? pass.attempt : 0);
+  }
+  const rest = waiting.concat(records.slice(done * size));
+  return { records: rest, pieceSize: size * pacer.pieceSize(Math.ceil(rest.length / size)), retry };
+}
