@@ -1,6 +1,5 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { startAggregator } from '@rowmill/aggregator';
 import { type Job, type Mailer, shapeOf, suggestNearest, UserError } from '@rowmill/core';
 import { startDispatcher, startTriggers } from '@rowmill/dispatcher';
@@ -26,6 +25,7 @@ import {
 import { createMailer } from '@rowmill/mail';
 import { startTracker } from '@rowmill/tracker';
 import { startWorker } from '@rowmill/worker';
+import pTimeout from 'p-timeout';
 import { type EngineOptions, openEngine } from './open-engine.ts';
 import type { Settings } from './settings.ts';
 
@@ -131,17 +131,15 @@ async function announce(
     owner,
   };
   await saveHeartbeat(housekeeping, row);
-  const beating = repeat(engine, 'heartbeat', HEARTBEAT_INTERVAL, () => saveHeartbeat(housekeeping, row));
+  const beating = repeat(engine, 'The heartbeat', HEARTBEAT_INTERVAL, () => saveHeartbeat(housekeeping, row));
   return { stop: () => beating.stop().then(() => nudge(engine, () => deleteProcess(housekeeping, row.id))) };
 }
 
 async function stopServices(host: Host, services: readonly Service[]): Promise<void> {
   host.stopping = true;
   const stopped = Promise.allSettled(services.map((service) => service.stop()));
-  const waitUpTo = (millis: number): Promise<unknown> =>
-    Promise.race([stopped, sleep(millis, undefined, { ref: false })]);
-  await waitUpTo(GRACE);
+  await pTimeout(stopped, { milliseconds: GRACE, message: false });
   host.leases.abortAll(new Dropped('The process is shutting down.'));
-  await waitUpTo(GRACE / 2);
+  await pTimeout(stopped, { milliseconds: GRACE / 2, message: false });
   await host.resources.close();
 }

@@ -13,6 +13,7 @@ export * from './job.ts';
 export * from './json-text.ts';
 export * from './key-log.ts';
 export * from './names.ts';
+export * from './origin.ts';
 export * from './originals.ts';
 export * from './passed-over.ts';
 export * from './plan.ts';

@@ -36,6 +36,11 @@ export function planOf(job: Job): PlannedStep[] {
   }));
 }
 
+/** Whether some of the step's records may be held for the aggregator service: a stream, or groups that cross blocks. */
+export function needsGathering({ aggregator, size, ordered }: PlannedStep): boolean {
+  return aggregator === 'stream' || size !== null || ordered;
+}
+
 /** What must match for a job to carry on a run: the steps' names, order and kinds of aggregator. It reads as text. */
 export function shapeOf(job: Job): string {
   return planOf(job)

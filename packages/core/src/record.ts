@@ -1,5 +1,3 @@
-import type { Layout } from './source.ts';
-
 /** Why a record failed in one step. */
 export interface StepError<Step extends string = string> {
   /** The step's name, or `source` for a row that could not be read. */
@@ -39,14 +37,3 @@ export type FailedRecord = Pick<JobRecord, 'index' | 'key' | 'input' | 'errors'>
   /** Where it starts in the input, for formats that have lines. */
   readonly line: number | undefined;
 };
-
-/** Where a record came from: enough to write it out again as it was read. */
-export interface Origin {
-  runId: string;
-  layout: Layout;
-  raw: unknown;
-  line: number | undefined;
-}
-
-/** The engine's records and failed records carry their `Origin` under this key. */
-export const ORIGIN: unique symbol = Symbol('origin');

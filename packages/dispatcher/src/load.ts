@@ -5,6 +5,7 @@ import {
   keysOf,
   type Layout,
   mayPass,
+  planOf,
   shapeOf,
   stackOf,
   summarize,
@@ -99,7 +100,7 @@ async function load(work: Work): Promise<void> {
     taken.fromRuns.length > 0 && insertRunLinks(tx, run.id, taken.fromRuns),
     taken.fromRuns.length > 0 && markInputsWorked(tx, taken.fromRuns),
   ]);
-  const published = await publishLoad(tx, run.id, {
+  const published = await publishLoad(tx, run.id, planOf(job), {
     ...taken,
     total: writer.total,
     carried: writer.carried,

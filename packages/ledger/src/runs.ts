@@ -105,15 +105,7 @@ export async function insertRun(db: Connection, run: NewRun): Promise<boolean> {
   return rowCount === 1;
 }
 
-/**
- * SQL: the run is of this job. With `order by job, seq` it holds the planner to an index by job, where `=` would let it
- * go through every job's runs in order until one fits.
- */
-export function ofJob(job: string): string {
-  return `job = any(array[${job}])`;
-}
-
-async function selectRuns(db: Connection, clause: string, values: readonly unknown[]): Promise<Run[]> {
+export async function selectRuns(db: Connection, clause: string, values: readonly unknown[]): Promise<Run[]> {
   const { rows } = await db.query<Run>(`select ${RUN_COLUMNS} from rowmill.runs r where ${clause}`, values);
   return rows;
 }
@@ -139,128 +131,8 @@ export async function selectLastRunOfFile(db: Connection, job: string, name: str
   )[0];
 }
 
-/** The unended runs, apart from those that only wait for their turn or for a person. Oldest first. */
-export async function selectActiveRuns(db: Connection): Promise<Run[]> {
-  const clause = `ended_at is null and (status not in ('queued', 'paused') or ending is not null or paused_for_plan)`;
-  return (await selectRuns(db, clause, [])).sort((a, b) => a.seq - b.seq);
-}
-
-/** It skips from one job to the next in the index, however many runs each has. */
-export async function selectJobsWithQueuedRuns(db: Connection): Promise<string[]> {
-  const first = (past: string): string =>
-    `select job from rowmill.runs where ended_at is null and status = 'queued' and job > ${past} order by job limit 1`;
-  const { rows } = await db.query<{ job: string }>(
-    `with recursive found as ((${first("''")}) union all select next.* from found, lateral (${first('found.job')}) next)
-     select job from found`,
-  );
-  return rows.map(({ job }) => job);
-}
-
-/** The job's runs that have nothing left to do but end. */
-export function selectEndingRuns(db: Connection, job: string): Promise<Run[]> {
-  return selectRuns(db, 'job = $1 and ended_at is null and ending is not null', [job]);
-}
-
 export function selectRetries(db: Connection, id: string): Promise<Run[]> {
   return selectRuns(db, 'retry_of = $1 order by seq', [id]);
-}
-
-/** The run that a queued run waits for. */
-export async function selectRunAhead(db: Connection, id: string): Promise<Run | undefined> {
-  const clause = `id = (
-    select coalesce(
-      (select id from rowmill.runs where job = q.job and has_turn limit 1),
-      (select id from rowmill.runs where ${ofJob('q.job')} and ended_at is null and seq < q.seq order by job, seq limit 1))
-    from rowmill.runs q where q.id = $1 and q.status = 'queued' and q.takes_turns)`;
-  return (await selectRuns(db, clause, [id]))[0];
-}
-
-/** The job's newest run after `seq` that has loaded records of its own, or is reading its source. */
-export async function selectLaterRun(db: Connection, job: string, seq: number): Promise<Run | undefined> {
-  const clause = `job = $1 and seq > $2 and not partial and (loaded or (status = 'loading' and input is null))`;
-  return (await selectRuns(db, `${clause} order by seq desc limit 1`, [job, seq]))[0];
-}
-
-/** The job's newest run after `seq` that has read its own source, with the parameters of the run `seq`. */
-export async function selectLaterReading(db: Connection, job: string, seq: number): Promise<Run | undefined> {
-  const clause = `job = $1 and seq > $2 and not partial and loaded and input is null and total > 0
-    and params = (select params from rowmill.runs where seq = $2 and input is null)`;
-  return (await selectRuns(db, `${clause} order by seq desc limit 1`, [job, seq]))[0];
-}
-
-/** The job's newest rejects file after `seq` that has written records, and had no ids to tell which. */
-export async function selectLaterRejectsWithoutIds(db: Connection, job: string, seq: number): Promise<Run | undefined> {
-  const clause = 'job = $1 and seq > $2 and partial and retry_of is null and oldest_origin is null and successful > 0';
-  return (await selectRuns(db, `${clause} order by seq desc limit 1`, [job, seq]))[0];
-}
-
-/** The job's newest run from `seq` on that has written records without noting all of these keys. */
-export async function selectRunNotKeyedBy(db: Connection, job: string, seq: number, keys: readonly string[]) {
-  const clause = 'job = $1 and seq >= $2 and successful > 0 and (keyed_by @> $3) is not true';
-  return (await selectRuns(db, `${clause} order by seq desc limit 1`, [job, seq, keys]))[0];
-}
-
-export interface RunFilter {
-  job?: string;
-  status?: Status;
-  /** Only runs submitted before the one with this id. */
-  before?: string;
-  limit: number;
-}
-
-export function selectRunPage(db: Connection, { job, status, before, limit }: RunFilter): Promise<Run[]> {
-  return selectRuns(
-    db,
-    `($1::text is null or job = $1) and ($2::text is null or status = $2)
-     and ($3::text is null or seq < (select seq from rowmill.runs where id = $3)) order by seq desc limit $4`,
-    [job, status, before, limit],
-  );
-}
-
-export interface RunTotals {
-  job: string;
-  status: Status;
-  runs: number;
-  successful: number;
-  failed: number;
-  openFailures: number;
-  /** Runs whose On Complete failed. */
-  failedOnComplete: number;
-}
-
-export async function selectRunTotals(db: Connection): Promise<RunTotals[]> {
-  const { rows } = await db.query<RunTotals>(
-    `select job, status, count(*) as runs, sum(successful)::bigint as successful, sum(failed)::bigint as failed,
-       sum(failed - resolved)::bigint as "openFailures", count(exceptions -> 'complete') as "failedOnComplete"
-     from rowmill.runs group by job, status order by job, status`,
-  );
-  return rows;
-}
-
-/** The bulky part of a run, which does not change once it has loaded. */
-export interface RunData {
-  params: Uint8Array;
-  checkedParams: Uint8Array | null;
-  vars: Uint8Array | null;
-  layout: string | null;
-  carried: number;
-}
-
-export async function selectRunData(db: Connection, id: string): Promise<RunData | undefined> {
-  const { rows } = await db.query<RunData>(
-    'select params, checked_params as "checkedParams", vars, layout, carried from rowmill.runs where id = $1',
-    [id],
-  );
-  return rows[0];
-}
-
-export async function selectLayout(db: Connection, id: string): Promise<string | undefined> {
-  const { rows } = await db.query<{ layout: string | null }>('select layout from rowmill.runs where id = $1', [id]);
-  return rows[0]?.layout ?? undefined;
-}
-
-export async function saveCheckedParams(tx: Connection, id: string, params: Uint8Array): Promise<void> {
-  await tx.query('update rowmill.runs set checked_params = $2 where id = $1', [id, params]);
 }
 
 /** Gives the run to another command, or to the services. False when someone else has just done so. */
@@ -268,19 +140,6 @@ export async function saveOwner(db: Connection, run: Run, owner: string | null):
   const { rowCount } = await db.query(
     'update rowmill.runs set owner = $3 where id = $1 and owner is not distinct from $2',
     [run.id, run.owner, owner],
-  );
-  return rowCount === 1;
-}
-
-export async function saveFirstVars(tx: Connection, id: string, vars: Uint8Array, deleted = false): Promise<void> {
-  await tx.query('update rowmill.runs set vars = $2, start_deleted = $3 where id = $1', [id, vars, deleted]);
-}
-
-/** Shows how far a load has got. False when the run no longer wants it. */
-export async function saveLoadProgress(db: Connection, id: string, total: number): Promise<boolean> {
-  const { rowCount } = await db.query(
-    `update rowmill.runs set total = $2 where id = $1 and status = 'loading' and ending is null`,
-    [id, total],
   );
   return rowCount === 1;
 }

@@ -52,7 +52,7 @@ export async function markFinishedSteps(db: Connection, runId: string): Promise<
 }
 
 /** Keeps all of a step's tasks from starting for `delay` ms. */
-export async function holdStep(db: Connection, runId: string, step: number, delay: number, reason: string) {
+export async function backOffStep(db: Connection, runId: string, step: number, delay: number, reason: string) {
   await db.query(
     `update rowmill.steps
      set wait_until = greatest(wait_until, clock_timestamp() + $3::float8 * interval '1ms'), wait_reason = $4
@@ -61,7 +61,7 @@ export async function holdStep(db: Connection, runId: string, step: number, dela
   );
 }
 
-export async function releaseSteps(db: Connection, runId: string): Promise<void> {
+export async function clearBackOffs(db: Connection, runId: string): Promise<void> {
   await db.query('update rowmill.steps set wait_until = null where run_id = $1 and wait_until is not null', [runId]);
 }
 

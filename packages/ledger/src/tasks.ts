@@ -22,7 +22,7 @@ export interface Task {
   /** False when its run or step has been held up since the ticket went out. */
   startable: boolean;
   /** The positions of the run's steps that are waiting out an outage. */
-  heldSteps: number[];
+  backedOffSteps: number[];
 }
 
 export interface Claim {
@@ -44,12 +44,12 @@ export async function claimTask(db: Connection, claim: Claim): Promise<{ task: T
        'narrowTo', t.narrow_to, 'narrowUntil', t.narrow_until,
        'outageAge', coalesce(extract(epoch from now() - t.outage_since) * 1000, 0)::bigint,
        'startable', ${WANTED},
-       'heldSteps', array(select position from rowmill.steps where run_id = r.id and wait_until > now())) as task`,
+       'backedOffSteps', array(select position from rowmill.steps where run_id = r.id and wait_until > now())) as task`,
     [claim.id, claim.generation, claim.lease, claim.holder],
   );
   if (!rows[0]) return undefined;
   const { task, ...run } = rows[0];
-  if (isInStep(task.kind) && task.heldSteps.includes(task.step)) task.startable = false;
+  if (isInStep(task.kind) && task.backedOffSteps.includes(task.step)) task.startable = false;
   return { task, run };
 }
 

@@ -18,16 +18,16 @@ export async function startTracker(host: Host, { retention }: { retention: numbe
       if (run) await advanceRun(engine, run);
     }),
   );
-  const sweeping = repeat(engine, 'sweep', SWEEP_INTERVAL, () => sweep(engine));
-  // On its own, because a sweep can wait for the very lock that this frees.
-  const reclaiming = repeat(engine, 'the check of leases', SWEEP_INTERVAL, () => reclaim(host));
-  const purging = repeat(engine, 'purge', PURGE_INTERVAL, () => purge(host, retention));
-  const analyzing = repeat(engine, 'the check of statistics', SWEEP_INTERVAL, () =>
-    analyzeGrownTables(engine.database),
-  );
+  const loops = [
+    repeat(engine, 'The sweep', SWEEP_INTERVAL, () => sweep(engine)),
+    // A separate loop, because a sweep can wait for a lock that only this frees.
+    repeat(engine, 'The check of leases', SWEEP_INTERVAL, () => reclaim(host)),
+    repeat(engine, 'The purge', PURGE_INTERVAL, () => purge(host, retention)),
+    repeat(engine, 'The check of statistics', SWEEP_INTERVAL, () => analyzeGrownTables(engine.database)),
+  ];
   return {
     async stop() {
-      await Promise.all([consumer.close(), sweeping.stop(), reclaiming.stop(), purging.stop(), analyzing.stop()]);
+      await Promise.all([consumer.close(), ...loops.map((loop) => loop.stop())]);
     },
   };
 }

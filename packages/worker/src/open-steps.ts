@@ -18,7 +18,7 @@ export async function findOpenSteps(
   if (task.suspect || task.expiries > 0) return [];
   const later = [...steps.entries()].filter(
     ([position, step]) =>
-      position > task.step && takes(step.name) && leavesNoTrace(step) && !task.heldSteps.includes(position),
+      position > task.step && takes(step.name) && leavesNoTrace(step) && !task.backedOffSteps.includes(position),
   );
   const paused = await Promise.all(
     later.map(([, { name }]) => engine.queues.isPaused(stepQueue(job.name, name)).catch(() => true)),

@@ -1,9 +1,8 @@
 import { UserError } from '@rowmill/core';
-import { type Engine, reportOf } from '@rowmill/engine';
+import { type Engine, reportOf, waitForRun } from '@rowmill/engine';
 import type { OutputOptions } from '../output/json.ts';
 import { showProgress } from '../output/progress.ts';
 import { printOutcome } from '../output/report.ts';
-import { watchRun } from '../watch-run.ts';
 
 /** `instead` is the call that does the work itself. */
 export function cannotWait(instead: string): UserError {
@@ -17,6 +16,6 @@ export function cannotWait(instead: string): UserError {
 /** `--wait`: shows the services' progress on a run, then its report. */
 export async function waitAndReport(engine: Engine, id: string, options: OutputOptions): Promise<void> {
   const progress = showProgress();
-  const view = await watchRun(engine, id, progress.update).finally(progress.end);
+  const view = await waitForRun(engine, id, { onProgress: progress.update }).finally(progress.end);
   printOutcome({ view, report: reportOf(view) }, options);
 }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { DEFAULT_CONCURRENCY, openEngine, type Role, readSettings, start } from '@rowmill/app';
-import { UserError } from '@rowmill/core';
+import { type RunView, UserError } from '@rowmill/core';
 import {
   adoptEndingRuns,
   budgetFor,
@@ -9,13 +9,13 @@ import {
   reportOf,
   startWatchdog,
   viewRun,
+  waitForRun,
 } from '@rowmill/engine';
 import { selectRunAhead } from '@rowmill/ledger';
 import { onInterrupt, whenAborted } from '../exit.ts';
 import { explain } from '../output/failure.ts';
 import { createLog } from '../output/log.ts';
 import { isStuck, refuseToWaitFor } from '../turns.ts';
-import { watchRun } from '../watch-run.ts';
 import { findOpening, jobFor } from './opening.ts';
 import type { Assignment, News } from './task.ts';
 
@@ -93,13 +93,15 @@ const PATIENCE_MILLIS = 10_000;
 
 async function watch(engine: Engine, id: string, { task, owner }: Pick<Assignment, 'task' | 'owner'>): Promise<void> {
   let movingAt = performance.now();
+  // The supervisor needs the run's id before a record can crash this process.
   await tell({ kind: 'progress', view: await viewRun(engine, id) });
-  const ended = await watchRun(engine, id, async (view) => {
+  async function onProgress(view: RunView): Promise<void> {
     await tell({ kind: 'progress', view });
     const ahead = view.status === 'queued' ? await selectRunAhead(engine.database, id) : undefined;
     if (!ahead || !(await isStuck(engine, ahead))) movingAt = performance.now();
     else if (ahead.status === 'paused' || performance.now() - movingAt > PATIENCE_MILLIS) refuseToWaitFor(ahead, task);
     if (ahead?.ending) await adoptEndingRuns(engine, ahead.job, owner);
-  });
+  }
+  const ended = await waitForRun(engine, id, { onProgress });
   await tell({ kind: 'ended', view: ended, report: reportOf(ended) });
 }

@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import pTimeout from 'p-timeout';
 import { summarize } from '../classify.ts';
 import type { Records } from '../context.ts';
 import type { Duration } from '../duration.ts';
@@ -85,17 +86,9 @@ async function within<T>(timeout: number | undefined, work: (signal: AbortSignal
   const controller = new AbortController();
   if (timeout === undefined) return work(controller.signal);
 
-  let timer: NodeJS.Timeout | undefined;
-  const expiry = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => {
-      const error = new DOMException(`The item took longer than ${timeout} ms.`, 'TimeoutError');
-      reject(error);
-      controller.abort(error);
-    }, timeout);
-  });
-  try {
-    return await Promise.race([work(controller.signal), expiry]);
-  } finally {
-    clearTimeout(timer);
+  function fallback(): never {
+    controller.abort(new DOMException(`The item took longer than ${timeout} ms.`, 'TimeoutError'));
+    throw controller.signal.reason;
   }
+  return pTimeout(Promise.resolve(work(controller.signal)), { milliseconds: timeout, fallback });
 }

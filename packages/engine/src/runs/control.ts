@@ -1,6 +1,7 @@
 import { ConsentNeeded, hasEnded, quote, UserError } from '@rowmill/core';
 import {
   beginCompletion,
+  clearBackOffs,
   clearUndone,
   type Database,
   decideEnding,
@@ -11,7 +12,6 @@ import {
   publishes,
   type Resumption,
   type Run,
-  releaseSteps,
   repeatCompletion,
   saveFailureLimit,
   selectRunTickets,
@@ -61,7 +61,7 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
       : await (way === 'go-on' ? goOn(database, run, { failureLimit, force }) : repeatCompletion(database, id));
   if (!resumed) throw refusal(await requireRun(engine, id), 'resumed');
   await nudge(engine, async () => {
-    await releaseSteps(database, id);
+    await clearBackOffs(database, id);
     await (resumed.status === 'queued' ? startRuns(engine, run.job) : issueTickets(engine, resumed));
     await wakeTracker(engine, id);
   });

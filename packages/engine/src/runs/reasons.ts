@@ -1,4 +1,4 @@
-import { countRecords } from '@rowmill/core';
+import { countRecords, needsGathering } from '@rowmill/core';
 import { type Outage, type ProcessRow, publishes, type Run, type StepRow, type Wait } from '@rowmill/ledger';
 import { processesFor } from './owners.ts';
 
@@ -31,8 +31,8 @@ export function explainRun(
   if (run.ending === 'cancelled') return 'Being cancelled.';
   const wait = waits.find(({ runId }) => runId === run.id);
   if (wait) return `${placeOf(wait, steps)} is waiting for ${wait.reason}`;
-  const held = steps.find(({ waitReason }) => waitReason !== null);
-  if (held) return `Step "${held.name}" is waiting out an outage: ${held.waitReason}`;
+  const backedOff = steps.find(({ waitReason }) => waitReason !== null);
+  if (backedOff) return `Step "${backedOff.name}" is waiting out an outage: ${backedOff.waitReason}`;
   const outage = outages.find(({ runId }) => runId === run.id);
   if (outage) return `${placeOf(outage, steps)} is waiting out an outage: ${outage.reason}`;
   const tracked = processes.some(({ roles }) => roles.includes('tracker'));
@@ -60,11 +60,10 @@ export function overLimit({ failed, newlyFailed, failureLimit }: Run): string {
 function missingService(run: Run, steps: readonly StepRow[], able: readonly ProcessRow[]): string | undefined {
   const withRole = (role: string): ProcessRow[] => able.filter(({ roles }) => roles.includes(role));
   const remedy = 'Start "rowmill serve" with its job file.';
-  const gathers = steps.some(({ aggregator, size, ordered }) => aggregator === 'stream' || size !== null || ordered);
   const needed = {
     worker: run.status !== 'completing',
     dispatcher: !run.loaded && run.status !== 'completing',
-    aggregator: gathers || run.status === 'completing',
+    aggregator: steps.some(needsGathering) || run.status === 'completing',
   };
   const role = Object.entries(needed).find(([name, need]) => need && withRole(name).length === 0)?.[0];
   if (role) return `Waiting: no ${role} has the job "${run.job}". ${remedy}`;

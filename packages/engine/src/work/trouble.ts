@@ -1,5 +1,5 @@
 import { type Connection, RetryLater, summarize } from '@rowmill/core';
-import { holdStep, isInStep, markPaused } from '@rowmill/ledger';
+import { backOffStep, isInStep, markPaused } from '@rowmill/ledger';
 import type { Interruption } from '@rowmill/steps';
 import type { Work } from './work.ts';
 
@@ -34,7 +34,7 @@ export async function react(db: Connection, work: Troubled, { trouble, error }: 
     asked ?? Math.min(MAX_BACKOFF, Math.max(floor, task.outageAge / 2)) * (1 + Math.random() / 4),
   );
   if (trouble === 'outage') {
-    if (inStep) await holdStep(db, run.id, task.step, delay, message);
+    if (inStep) await backOffStep(db, run.id, task.step, delay, message);
     log[task.outageAge === 0 ? 'warn' : 'debug']({ type, reason: message, delay }, 'waiting out an outage');
   }
   work.delays.add(delay);

@@ -1,0 +1,85 @@
+import { type Connection, type Ending, type ErrorSummary, hasSucceeded } from '@rowmill/core';
+import { changeStatus } from './run-status.ts';
+import type { Phase, Run } from './runs.ts';
+
+/** Decides how the run will end. It does so once its work in flight is done. False when it is too late for that. */
+export async function decideEnding(
+  db: Connection,
+  id: string,
+  ending: 'failed' | 'cancelled',
+  exceptions: Partial<Record<Phase, ErrorSummary>> = {},
+): Promise<boolean> {
+  const { rowCount } = await db.query(
+    `update rowmill.runs r
+     set ending = case when ending = 'cancelled' then ending else $2 end, exceptions = exceptions || $3,
+       ended_at = null
+     where id = $1 and (ended_at is null or status = 'stopped') and not published
+       and not exists (select from rowmill.tasks where run_id = r.id and kind = 'complete' and lease is not null)`,
+    [id, ending, exceptions],
+  );
+  return rowCount === 1;
+}
+
+/** Decides that the run ends `skipped`, unless it is being cancelled. */
+export async function decideToSkip(tx: Connection, id: string, reason: string): Promise<void> {
+  await tx.query(
+    `update rowmill.runs set ending = 'skipped', reason = $2, needs_consent = true where id = $1 and ending is null`,
+    [id, reason],
+  );
+}
+
+const COMPLETE_TASK = `insert into rowmill.tasks (run_id, kind) select id, 'complete' from changed`;
+
+/** Moves a run to `completing` if it has no block left, or has an ending and no work in flight. */
+export function beginCompletion(db: Connection, id: string): Promise<Run | undefined> {
+  return changeStatus(db, id, 'completing', {
+    set: `ending = coalesce(ending, case when failed > 0 then 'completed_with_failures' else 'completed' end),
+          reason = case when ending = 'skipped' then reason end, needs_consent = ending is not distinct from 'skipped',
+          paused_for_plan = false, exceptions = exceptions - 'complete'`,
+    where: `ended_at is null and case when ending is null
+              then status = 'running' and not exists (select from rowmill.blocks where run_id = r.id)
+              else (ending <> 'stopped' or status = 'running') and not exists (
+                select from rowmill.tasks where run_id = r.id and ticketed_at is not null and lease is not null)
+            end and (status <> 'stopped' or ending = 'cancelled')`,
+    also: COMPLETE_TASK,
+  });
+}
+
+/** Lets an ended run whose On Complete failed come to the same ending again. */
+export function repeatCompletion(db: Connection, id: string): Promise<Run | undefined> {
+  return changeStatus(db, id, 'completing', {
+    set: `ended_at = null, endings = endings - 1, exceptions = exceptions - 'complete'`,
+    where: `ended_at is not null and exceptions ? 'complete'`,
+    also: COMPLETE_TASK,
+  });
+}
+
+export interface RunEnd {
+  ending: Ending;
+  reason: string | null;
+  needsConsent: boolean;
+  /** On Complete's. */
+  exception: ErrorSummary | null;
+}
+
+export function endRun(
+  tx: Connection,
+  run: Run,
+  { ending, reason, needsConsent, exception }: RunEnd,
+): Promise<Run | undefined> {
+  return changeStatus(tx, run.id, ending, {
+    columns: { ending, reason, has_turn: false, published: hasSucceeded(ending), needs_consent: needsConsent },
+    set: 'endings = endings + 1, ended_at = clock_timestamp(), exceptions = exceptions || $3',
+    where: 'ending = $2',
+    values: [run.ending, { complete: exception ?? undefined }],
+  });
+}
+
+/** For a run that is under way. It has no effect once the run has begun to stop. */
+export async function saveFailureLimit(db: Connection, id: string, limit: number | null): Promise<void> {
+  await db.query(
+    `update rowmill.runs set failure_limit = $2, ending = case when failed - carried_failed > $2::bigint then 'stopped' end
+     where id = $1 and status = 'running' and ending is null`,
+    [id, limit],
+  );
+}

@@ -1,0 +1,50 @@
+import type { Connection, Status } from '@rowmill/core';
+import { type Run, selectRuns } from './runs.ts';
+
+/** The unended runs, apart from those that only wait for their turn or for a person. Oldest first. */
+export async function selectActiveRuns(db: Connection): Promise<Run[]> {
+  const clause = `ended_at is null and (status not in ('queued', 'paused') or ending is not null or paused_for_plan)`;
+  return (await selectRuns(db, clause, [])).sort((a, b) => a.seq - b.seq);
+}
+
+/** The job's runs that have nothing left to do but end. */
+export function selectEndingRuns(db: Connection, job: string): Promise<Run[]> {
+  return selectRuns(db, 'job = $1 and ended_at is null and ending is not null', [job]);
+}
+
+export interface RunFilter {
+  job?: string;
+  status?: Status;
+  /** Only runs submitted before the one with this id. */
+  before?: string;
+  limit: number;
+}
+
+export function selectRunPage(db: Connection, { job, status, before, limit }: RunFilter): Promise<Run[]> {
+  return selectRuns(
+    db,
+    `($1::text is null or job = $1) and ($2::text is null or status = $2)
+     and ($3::text is null or seq < (select seq from rowmill.runs where id = $3)) order by seq desc limit $4`,
+    [job, status, before, limit],
+  );
+}
+
+export interface RunTotals {
+  job: string;
+  status: Status;
+  runs: number;
+  successful: number;
+  failed: number;
+  openFailures: number;
+  /** Runs whose On Complete failed. */
+  failedOnComplete: number;
+}
+
+export async function selectRunTotals(db: Connection): Promise<RunTotals[]> {
+  const { rows } = await db.query<RunTotals>(
+    `select job, status, count(*) as runs, sum(successful)::bigint as successful, sum(failed)::bigint as failed,
+       sum(failed - resolved)::bigint as "openFailures", count(exceptions -> 'complete') as "failedOnComplete"
+     from rowmill.runs group by job, status order by job, status`,
+  );
+  return rows;
+}

@@ -1,0 +1,52 @@
+import type { Connection } from '@rowmill/core';
+import { changeStatus } from './run-status.ts';
+import type { Run } from './runs.ts';
+
+export function markPaused(db: Connection, id: string, reason: string, forPlan = false): Promise<Run | undefined> {
+  return changeStatus(db, id, 'paused', {
+    columns: { reason, paused_for_plan: forPlan },
+    where: `status <> 'completing' and (ending is null or ending = 'stopped')`,
+  });
+}
+
+/** For a run whose rows could not be published. Once resumed, it has no block left, and so completes again. */
+export function pauseCompletion(
+  tx: Connection,
+  run: Run,
+  reason: string,
+  needsConsent: boolean,
+): Promise<Run | undefined> {
+  return changeStatus(tx, run.id, 'paused', {
+    columns: { ending: null, reason, needs_consent: needsConsent, forced: false },
+    where: `status = 'completing' and ending = $2`,
+    values: [run.ending],
+  });
+}
+
+export interface Resumption {
+  /** Null is none; undefined keeps the run's. */
+  failureLimit?: number | null | undefined;
+  /** Accepts the risks for which the run was skipped or paused. */
+  force?: boolean | undefined;
+}
+
+/** Takes a paused, stopped or skipped run back to where it was. */
+export function markResumed(
+  db: Connection,
+  run: Run,
+  { failureLimit, force }: Resumption = {},
+): Promise<Run | undefined> {
+  const to = !run.hasTurn ? 'queued' : run.loaded ? 'running' : 'loading';
+  const limit = 'case when $4 then $5::bigint else failure_limit end';
+  return changeStatus(db, run.id, to, {
+    set: `reason = null, paused_for_plan = false, ended_at = null, failure_limit = ${limit},
+          ending = case when failed - carried_failed > ${limit} then 'stopped' end,
+          forced = forced or (needs_consent and $6), needs_consent = false, exceptions = exceptions - 'complete'`,
+    where: `status in ('paused', 'stopped', 'skipped') and has_turn = $2 and loaded = $3
+            and (ending is null or ending in ('stopped', 'skipped'))`,
+    values: [run.hasTurn, run.loaded, failureLimit !== undefined, failureLimit, force ?? false],
+    // An outage gets its full time again.
+    also: `update rowmill.tasks set outage_since = null, not_before = now()
+           where run_id in (select id from changed) and ticketed_at is null and outage_since is not null`,
+  });
+}
