@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { CLI, createFolder, spawnNode } from '../support/command.ts';
+import { createFolder, spawnCommand } from '../support/command.ts';
 import { createDatabase } from '../support/servers.ts';
 
 export const NUMBERS_JOB = `
@@ -20,9 +20,6 @@ export default job('numbers')
     .aggregate(insertInto('numbers')));
 `;
 
-/** Optimizing PGlite's WebAssembly takes half of a short command's CPU time, and ends too late to be of use. */
-export const BRIEF_PGLITE = '--liftoff-only';
-
 export const csvOf = (numbers: unknown[]) => `n\n${numbers.join('\n')}\n`;
 export const upTo = (last: number) => Array.from({ length: last }, (_, at) => at + 1);
 
@@ -30,7 +27,7 @@ export const upTo = (last: number) => Array.from({ length: last }, (_, at) => at
 export async function createProject(files: Record<string, string | Uint8Array> = {}, { embedded = false } = {}) {
   const cwd = createFolder({ 'numbers.ts': NUMBERS_JOB, ...files });
   const env = embedded ? {} : { DATABASE_URL: await createDatabase() };
-  const spawn = (...args: string[]) => spawnNode([...(embedded ? [BRIEF_PGLITE] : []), CLI, ...args], { cwd, env });
+  const spawn = (...args: string[]) => spawnCommand(args, { cwd, env });
   const run = (...args: string[]) => spawn(...args).ended;
 
   async function json(...args: string[]) {

@@ -6,7 +6,7 @@ import { stepQueue } from '@rowmill/engine';
 import { connect } from 'rowmill';
 import { afterAll, describe, expect, test } from 'vitest';
 import { createFolder, runCommand, spawnNode } from '../support/command.ts';
-import { BRIEF_PGLITE, createProject, csvOf, upTo } from './project.ts';
+import { createProject, csvOf, upTo } from './project.ts';
 
 describe('with services running', async () => {
   const project = await createProject({
@@ -109,7 +109,7 @@ test('init writes a job whose test passes and ends, and overwrites nothing', asy
   symlinkSync(fileURLToPath(new URL('../..', import.meta.url)), join(cwd, 'node_modules/rowmill'));
 
   expect((await runCommand(['init'], { cwd })).status).toBe(0);
-  expect(await spawnNode([BRIEF_PGLITE, '--test', 'orders.test.mjs'], { cwd }).ended).toMatchObject({
+  expect(await spawnNode(['--test', 'orders.test.mjs'], { cwd }).ended).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/pass 1/),
   });

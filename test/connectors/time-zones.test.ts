@@ -6,7 +6,9 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createProject } from '../command/project.ts';
 import { column } from '../engine/support.ts';
 import { storedJob } from '../fixtures/jobs.ts';
-import { envFor, startRowmill } from '../support/rowmill.ts';
+import { createFolder } from '../support/processes.ts';
+import { startRowmill } from '../support/rowmill.ts';
+import { createDatabase } from '../support/servers.ts';
 
 const lenient = { maxFailedRecords: -1 };
 const LEDGER_OF_0_1 = readFileSync(new URL('../fixtures/stored/ledger-3.sql', import.meta.url), 'utf8');
@@ -20,7 +22,7 @@ async function setZone({ DATABASE_URL: url }, zone, script = '') {
 }
 
 async function databaseIn(zone, script?) {
-  const env = await envFor('postgres');
+  const env = { ROWMILL_DIR: createFolder(), DATABASE_URL: await createDatabase() };
   await setZone(env, zone, script);
   return { env };
 }

@@ -5,7 +5,8 @@ import { viewRun } from '../../packages/engine/src/index.ts';
 import { decideEnding, RUN_TABLES } from '../../packages/ledger/src/index.ts';
 import { MIGRATIONS } from '../../packages/ledger/src/migrations/index.ts';
 import { until } from '../chaos/cluster.ts';
-import { envFor, startRowmill } from '../support/rowmill.ts';
+import { startRowmill } from '../support/rowmill.ts';
+import { createDatabase } from '../support/servers.ts';
 import { upTo } from './support.ts';
 
 const refusing = (name: string, maxFailedRecords: number) =>
@@ -17,7 +18,7 @@ const refusing = (name: string, maxFailedRecords: number) =>
 
 describe('the ledger', () => {
   test('is set up once by eight engines that start at the same moment', async () => {
-    const settings = readSettings(await envFor('postgres'));
+    const settings = readSettings({ DATABASE_URL: await createDatabase() });
     const engines = await Promise.all(upTo(8).map(() => openEngine(settings)));
     onTestFinished(() => Promise.all(engines.map((engine) => engine.close())));
 

@@ -45,9 +45,12 @@ export function createFolder(files: Record<string, string | Uint8Array> = {}): s
 
 const SETTINGS = /^(DATABASE_URL|REDIS_URL|SMTP_URL|MAIL_FROM|LOG_LEVEL|FORCE_COLOR|ROWMILL_.*|VITEST.*)$/;
 
+/** Optimizing PGlite's WebAssembly takes half of a short command's CPU time, and ends too late to be of use. */
+const FLAGS = process.env.VITEST ? ['--liftoff-only'] : [];
+
 export function spawnNode(args: string[], { cwd = createFolder(), env, input }: CommandOptions = {}): RunningCommand {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !SETTINGS.test(name)));
-  const child = spawn(process.execPath, args, { cwd, env: { ...inherited, ...env } });
+  const child = spawn(process.execPath, [...FLAGS, ...args], { cwd, env: { ...inherited, ...env } });
   const forget = onExit(() => child.kill('SIGKILL'));
   const output = { stdout: '', stderr: '' };
   const changes = new EventEmitter().setMaxListeners(0);

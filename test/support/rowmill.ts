@@ -1,9 +1,8 @@
 import { text } from 'node:stream/consumers';
 import { pino } from 'pino';
-import { afterAll, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { readSettings, start } from '../../packages/app/src/index.ts';
 import { failuresCsv } from '../../packages/connectors/formats/src/index.ts';
-import { openPglite } from '../../packages/connectors/postgres/src/index.ts';
 import { toJob } from '../../packages/core/src/index.ts';
 import {
   failedRecords,
@@ -14,31 +13,18 @@ import {
   viewRun,
   waitForRun,
 } from '../../packages/engine/src/index.ts';
-import type { Database } from '../../packages/ledger/src/index.ts';
+import { createLedger, returnPglite, takePglite } from './ledgers.ts';
 import { createFolder } from './processes.ts';
-import { createDatabase, redisUrl } from './servers.ts';
+import { redisUrl } from './servers.ts';
 
 export const BACKENDS = ['embedded', 'postgres', 'redis'] as const;
 export type Backend = (typeof BACKENDS)[number];
 
-/** Starting a PGlite takes seconds, so a file's tests hand theirs on, emptied of all but the queue's schema. */
-const spare: Database[] = [];
-afterAll(() => Promise.all(spare.splice(0).map((database) => database.close())));
-
-async function emptyPglite(): Promise<Database> {
-  const database = spare.pop() ?? (await openPglite(undefined));
-  const { rows } = await database.query(
-    `select nspname from pg_namespace where nspname !~ '^(pg_|information_schema$|rowmill_queue$)'`,
-  );
-  await database.exec(`drop schema ${rows.map(({ nspname }) => `"${nspname}"`)} cascade; create schema public`);
-  return database;
-}
-
-/** The settings of a fresh ledger. */
+/** The settings of a fresh ledger. For a database with no ledger, use `createDatabase`. */
 export async function envFor(backend: Backend): Promise<Record<string, string>> {
   return {
     ROWMILL_DIR: createFolder(),
-    ...(backend !== 'embedded' && { DATABASE_URL: await createDatabase() }),
+    ...(backend !== 'embedded' && { DATABASE_URL: await createLedger(backend) }),
     ...(backend === 'redis' && { REDIS_URL: redisUrl() }),
   };
 }
@@ -56,7 +42,7 @@ export async function startRowmill(
   const env = { ...(given.DATABASE_URL ? {} : await envFor(backend)), ...given };
   const logs = [];
   const log = pino({ level: 'info' }, { write: (line) => logs.push(JSON.parse(line)) });
-  const database = backend === 'embedded' ? await emptyPglite() : undefined;
+  const database = backend === 'embedded' ? await takePglite() : undefined;
   const roles = ['dispatcher', 'worker', 'aggregator', 'tracker'];
   const services = await start({
     settings: readSettings(env),
@@ -69,7 +55,7 @@ export async function startRowmill(
   const { engine } = services;
   let stopping: Promise<unknown> | undefined;
   const stop = () => {
-    stopping ??= services.stop().then(() => database && spare.push(database));
+    stopping ??= services.stop().then(() => database && returnPglite(database));
     return stopping;
   };
   if (!keep) onTestFinished(stop);

@@ -16,12 +16,24 @@ type Settings = Record<string, string | number>;
 export const FAST_POSTGRES: Settings = { fsync: 'off', full_page_writes: 'off', max_connections: 300 };
 
 /** The URL of a new, empty database: on the test run's Postgres, unless another server's URL is given. */
-export async function createDatabase(serverUrl = shared('ROWMILL_TEST_POSTGRES')): Promise<string> {
+export function createDatabase(serverUrl = shared('ROWMILL_TEST_POSTGRES')): Promise<string> {
+  return copyDatabase(new URL('/template1', serverUrl).href);
+}
+
+/** The URL of a copy of a database that has no sessions. */
+export async function copyDatabase(url: string): Promise<string> {
   const name = `test_${randomBytes(6).toString('hex')}`;
-  const client = new pg.Client(serverUrl);
+  const client = new pg.Client(new URL('/postgres', url).href);
   await client.connect();
-  await client.query(`create database ${name}`).finally(() => client.end());
-  return new URL(`/${name}`, serverUrl).href;
+  try {
+    // From version 15, the default strategy also writes every page to the log.
+    const { rows } = await client.query('show server_version_num');
+    const strategy = Number(rows[0].server_version_num) >= 150000 ? 'strategy file_copy' : '';
+    await client.query(`create database ${name} template ${new URL(url).pathname.slice(1)} ${strategy}`);
+  } finally {
+    await client.end();
+  }
+  return new URL(`/${name}`, url).href;
 }
 
 /** The test run's Redis. Other tests use it at the same time: to wipe or stop one, take `startRedis`. */

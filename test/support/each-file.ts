@@ -1,0 +1,11 @@
+// Test files share a process and its modules, so each file leaves the process as it found it.
+import { afterAll, vi } from 'vitest';
+import { runCleanUps } from './on-exit.ts';
+
+const folder = process.cwd();
+
+afterAll(() => {
+  vi.useRealTimers().restoreAllMocks().unstubAllEnvs().unstubAllGlobals();
+  process.chdir(folder);
+  runCleanUps();
+});

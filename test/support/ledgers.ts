@@ -1,0 +1,43 @@
+import { migrate } from '@rowmill/ledger';
+import { type Database, openPglite, openPostgres } from '@rowmill/postgres';
+import { openQueues } from '@rowmill/queue';
+import { pino } from 'pino';
+import { copyDatabase, createDatabase } from './servers.ts';
+
+type Queue = 'postgres' | 'redis';
+
+const templates: Partial<Record<Queue, Promise<string>>> = {};
+const sparePglites: Database[] = [];
+
+/** The URL of a new database with an empty, migrated ledger. A copy costs a tenth of what the migrations do. */
+export async function createLedger(queue: Queue): Promise<string> {
+  templates[queue] ??= createTemplate(queue);
+  return copyDatabase(await templates[queue]);
+}
+
+async function createTemplate(queue: Queue): Promise<string> {
+  const url = await createDatabase();
+  const database = await openPostgres(url, { name: 'template', connections: 1 });
+  await migrate(database);
+  if (queue === 'postgres') await (await openQueues({ database }, pino({ level: 'silent' }))).close();
+  await database.close();
+  return url;
+}
+
+/** A PGlite with no ledger and no tickets. Starting one takes seconds, so tests hand theirs on with `returnPglite`. */
+export async function takePglite(): Promise<Database> {
+  const database = sparePglites.pop();
+  if (!database) return openPglite(undefined);
+  const { rows } = await database.query(
+    `select nspname from pg_namespace where nspname !~ '^(pg_|information_schema$|rowmill_queue$)'`,
+  );
+  await database.exec(`
+    drop schema ${rows.map(({ nspname }) => `"${nspname}"`)} cascade;
+    create schema public;
+    delete from rowmill_queue.job`);
+  return database;
+}
+
+export function returnPglite(database: Database): void {
+  sparePglites.push(database);
+}
