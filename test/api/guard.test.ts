@@ -63,6 +63,20 @@ describe('without a token', () => {
     expect(body).not.toMatch(/https?:/);
   });
 
+  test.each(['/', '/queues', '/nowhere'])('%s has the security headers, and none that needs HTTPS', async (path) => {
+    const { headers } = await open.get(path);
+    expect(headers).toMatchObject({
+      'cache-control': 'no-store',
+      'cross-origin-opener-policy': 'same-origin',
+      'cross-origin-resource-policy': 'same-origin',
+      'referrer-policy': 'same-origin',
+      'x-content-type-options': 'nosniff',
+      'x-frame-options': 'DENY',
+    });
+    expect(headers['strict-transport-security']).toBeUndefined();
+    expect(headers['content-security-policy']).not.toContain('upgrade-insecure-requests');
+  });
+
   test.each(['0.0.0.0', '::', ''])('it will not listen on "%s"', async (host) => {
     await expect(startApi(open.engine, { host, port: 0, full: true })).rejects.toMatchObject({
       kind: 'invalid',

@@ -10,7 +10,7 @@ import { contentPolicy } from './guard/guard.ts';
 const ALLOWED_CHANGES =
   /\/(pause|resume|clean|clean\/:queueStatus|empty|obliterate|concurrency|rate-limit(\/release)?)$/;
 const WEB_FONTS = /<link href="https:[^>]*>/g;
-const POLICY = contentPolicy("style-src 'self' 'unsafe-inline'", "img-src 'self' data:");
+const POLICY = contentPolicy({ styleSrc: "'self' 'unsafe-inline'", imgSrc: "'self' data:" });
 
 /** Bull Board at /queues, with the step queues of every job that the ledger knows. */
 export async function bullBoard(app: FastifyInstance, engine: Engine): Promise<void> {
@@ -36,7 +36,7 @@ export async function bullBoard(app: FastifyInstance, engine: Engine): Promise<v
   });
 
   app.addHook('preHandler', async (request, reply) => {
-    reply.header('content-security-policy', POLICY);
+    reply.helmet(POLICY);
     if (!request.routeOptions.url?.startsWith('/queues/api/')) return;
     const names = (await listJobs(engine)).flatMap((job) => job.queues);
     board.replaceQueues(names.map((name) => new TicketQueue(engine, name)));

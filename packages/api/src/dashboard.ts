@@ -26,15 +26,16 @@ const VENDOR = [
 export async function dashboard(app: FastifyInstance): Promise<void> {
   const page = await readFile(new URL('index.html', STATIC), 'utf8');
   const signInPage = await readFile(new URL('sign-in.html', STATIC), 'utf8');
-  const policy = contentPolicy(`script-src 'self' '${hashOfImportMap(page)}'`);
+  const policy = contentPolicy({ scriptSrc: `'self' '${hashOfImportMap(page)}'` });
 
   app.decorateReply('sendSignInPage', function (this: FastifyReply) {
     return this.type('text/html; charset=utf-8').send(signInPage);
   });
   for (const path of ['/', '/runs/:id']) {
-    app.get(path, { schema: { hide: true } }, (_request, reply) =>
-      reply.header('content-security-policy', policy).type('text/html; charset=utf-8').send(page),
-    );
+    app.get(path, { schema: { hide: true } }, (_request, reply) => {
+      reply.helmet(policy);
+      return reply.type('text/html; charset=utf-8').send(page);
+    });
   }
   const signedIn = app.hasRoute({ method: 'DELETE', url: '/session' });
   app.get('/session', { schema: { hide: true } }, async () => ({ signedIn }));

@@ -1,4 +1,9 @@
-/** Up to `limit` items. `next` is the last one's cursor if more follow, so `items` should offer one more. */
+import { between, type Schema } from './schema.ts';
+
+export const PAGE_SIZE = 50;
+export const pageSize: Schema<number> = { ...between(1, 1000), default: PAGE_SIZE };
+
+/** Takes up to `limit` items. `next` is the last item's cursor if another item follows, so pass `limit + 1` items. */
 export async function takePage<Item, Cursor>(
   items: Iterable<Item> | AsyncIterable<Item>,
   limit: number,

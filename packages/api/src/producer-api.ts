@@ -6,7 +6,7 @@ import { failureRoutes } from './routes/failures.ts';
 import { overviewRoutes } from './routes/overview.ts';
 import { runRoutes } from './routes/runs.ts';
 import { submitRoutes } from './routes/submit.ts';
-import { SHARED_SCHEMAS } from './schemas.ts';
+import { SHARED_SCHEMAS } from './shared-schemas.ts';
 
 /** Everything under /api. The OpenAPI document describes these routes and those that are added after them. */
 export async function producerApi(app: FastifyInstance, engine: Engine, stopping: AbortSignal): Promise<void> {

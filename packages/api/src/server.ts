@@ -1,10 +1,10 @@
+import { jsonText } from '@rowmill/core';
 import type { Engine } from '@rowmill/engine';
 import fastify, { type FastifyInstance } from 'fastify';
 import { guard } from './guard/guard.ts';
 import { answerWithProblems, explainInvalid, Refusal, sendProblem } from './problem.ts';
 import { metricsRoutes } from './routes/metrics.ts';
 import { probeRoutes } from './routes/probes.ts';
-import { toJson } from './to-json.ts';
 
 interface ServerOptions {
   token: string | undefined;
@@ -21,7 +21,7 @@ export async function buildServer(engine: Engine, { token, full, stopping }: Ser
     routerOptions: { maxParamLength: 1000 },
     frameworkErrors: (error, _request, reply) => sendProblem(reply, new Refusal(400, error.message)),
   });
-  app.setSerializerCompiler(() => toJson);
+  app.setSerializerCompiler(() => (answer) => jsonText(answer, { replace: forClients }));
   answerWithProblems(app, engine.log);
   await guard(app, token);
   // Otherwise a caller's kept-alive connection would stay open after its last answer, and hold up the stop.
@@ -40,4 +40,11 @@ export async function buildServer(engine: Engine, { token, full, stopping }: Ser
   probeRoutes(app, engine);
   metricsRoutes(app, engine);
   return app;
+}
+
+/** A bigint is sent as a string, because most clients would round it as a number. JSON has no NaN or Infinity. */
+function forClients(value: unknown): unknown {
+  if (value instanceof Uint8Array) return Buffer.from(value).toString('base64');
+  if (typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value))) return String(value);
+  return value ?? null;
 }

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toJson } from '../src/output/json.ts';
 import { describeProgress } from '../src/output/progress.ts';
-import { harmless, table } from '../src/output/terminal.ts';
+import { table } from '../src/output/table.ts';
+import { harmless } from '../src/output/terminal.ts';
 import { duration } from '../src/output/wording.ts';
 import { createProgram } from '../src/program.ts';
 
@@ -36,6 +37,26 @@ test('a table keeps each row on one line', () => {
       (_style, text) => text,
     ),
   ).toBe('Name   N\na\\nb  10\nc      7');
+});
+
+test('a table lines up by what a terminal shows, with wide characters and combining accents', () => {
+  const rows = [
+    ['日本語', '1'],
+    ['e\u0301', '2'],
+    ['🍵', '3'],
+  ];
+  expect(table([{ title: 'Name' }, { title: 'N' }], rows, (_style, text) => text).split('\n')).toEqual([
+    'Name    N',
+    '日本語  1',
+    'e\u0301       2',
+    '🍵      3',
+  ]);
+});
+
+test('indented JSON output nests as JSON.stringify does', () => {
+  expect(toJson({ a: [1n, { b: 'x\ny' }], none: undefined, list: [], fields: {} }, 2)).toBe(
+    '{\n  "a": [\n    1,\n    {\n      "b": "x\\ny"\n    }\n  ],\n  "list": [],\n  "fields": {}\n}',
+  );
 });
 
 test('progress has the share, the rate and the time left', () => {

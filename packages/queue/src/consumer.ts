@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { type Job, Worker } from 'bullmq';
+import pTimeout from 'p-timeout';
 import type { Logger } from 'pino';
-import { type Outages, within } from './outages.ts';
+import type { Outages } from './outages.ts';
 import type { Consumer } from './queues.ts';
 import type { QueueServer } from './server.ts';
 
@@ -85,7 +86,7 @@ export function startConsumer<Data>(options: ConsumerOptions<Data>): Consumer {
       .disconnectBlocking(false)
       .catch(() => {});
     await Promise.all(handlers);
-    await within(CLOSE_MS, Promise.all([fetching, ...finishing])).catch(() => {});
+    await pTimeout(Promise.all([fetching, ...finishing]), { milliseconds: CLOSE_MS, message: false });
     await worker.close(true);
   }
 

@@ -39,9 +39,9 @@ export function watchOutages(server: QueueServer, log: Logger): Outages {
   return { call, note };
 }
 
-export function within<T>(millis: number, work: Promise<T>): Promise<T> {
+/** Not p-timeout: after a blocked event loop, timers run before I/O, and an answer that has arrived would count as late. */
+function within<T>(millis: number, work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
-    // After a blocked event loop, timers run first: give an answer that has already arrived its turn.
     const timer = setTimeout(() => setImmediate(() => reject(new Error(`no answer in ${millis} ms`))), millis);
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });

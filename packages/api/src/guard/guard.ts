@@ -1,3 +1,4 @@
+import helmet, { type FastifyHelmetOptions } from '@fastify/helmet';
 import type { FastifyInstance } from 'fastify';
 import { Refusal } from '../problem.ts';
 import { isLoopback } from './loopback.ts';
@@ -15,28 +16,33 @@ declare module 'fastify' {
   }
 }
 
-/** Nothing from outside, no framing, and no script but ours. `additions` are further directives. */
-export function contentPolicy(...additions: string[]): string {
-  const base = ["default-src 'self'", "object-src 'none'", "base-uri 'self'", "form-action 'none'"];
-  return [...base, "frame-ancestors 'none'", ...additions].join('; ');
+/** Helmet's options for a content policy that allows only this server's own files, and no framing. */
+export function contentPolicy(
+  additions: Record<string, string> = {},
+): Pick<FastifyHelmetOptions, 'contentSecurityPolicy'> {
+  const directives = {
+    defaultSrc: "'self'",
+    objectSrc: "'none'",
+    baseUri: "'self'",
+    formAction: "'none'",
+    frameAncestors: "'none'",
+  };
+  // Helmet's default directives would upgrade requests to HTTPS, which this server does not speak.
+  return { contentSecurityPolicy: { useDefaults: false, directives: { ...directives, ...additions } } };
 }
 
-const HEADERS = {
-  'cache-control': 'no-store',
-  'content-security-policy': contentPolicy(),
-  'cross-origin-opener-policy': 'same-origin',
-  'cross-origin-resource-policy': 'same-origin',
-  'referrer-policy': 'same-origin',
-  'x-content-type-options': 'nosniff',
-  'x-frame-options': 'DENY',
-};
-
-/** Closes every route, those added later too, unless its config says `open`. */
+/** Protects every route, including those added later. A route whose config says `open` needs no token. */
 export async function guard(app: FastifyInstance, token: string | undefined): Promise<void> {
+  await app.register(helmet, {
+    ...contentPolicy(),
+    strictTransportSecurity: false,
+    referrerPolicy: { policy: 'same-origin' },
+    xFrameOptions: { action: 'deny' },
+  });
   const hasToken = token === undefined ? () => true : await acceptToken(app, token);
 
   app.addHook('onRequest', async (request, reply) => {
-    reply.headers(HEADERS);
+    reply.header('cache-control', 'no-store');
     // A site that points its own name at 127.0.0.1 counts as our origin in the browser. Only the name gives it away.
     if (token === undefined && !isLoopback(request.hostname)) {
       throw new Refusal(403, 'Without ROWMILL_TOKEN, Rowmill answers only as localhost or 127.0.0.1.');

@@ -1,7 +1,8 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import cookies from '@fastify/cookie';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyRequest } from 'fastify';
 import { Refusal } from '../problem.ts';
+import { objectOf, type Routes, string } from '../schema.ts';
 
 const COOKIE = 'rowmill_session';
 const SESSION_SECONDS = 7 * 24 * 60 * 60;
@@ -10,16 +11,19 @@ const SESSION_SECONDS = 7 * 24 * 60 * 60;
  * Adds signing in and out, and returns the test that a request must pass. A session is its expiry time, signed with
  * the token: every replica can check it, it does not give the token away, and a new token ends it.
  */
-export async function acceptToken(app: FastifyInstance, token: string): Promise<(request: FastifyRequest) => boolean> {
+export async function acceptToken(app: Routes, token: string): Promise<(request: FastifyRequest) => boolean> {
   // Digests are of one length, so the comparison does not reveal the token's.
   const digest = (text: string) => createHash('sha256').update(text).digest();
   const expected = digest(token);
   const isToken = (given: string) => timingSafeEqual(digest(given), expected);
   await app.register(cookies, { secret: token });
 
-  const body = { type: 'object', required: ['token'], properties: { token: { type: 'string' } } };
-  const options = { config: { open: true }, schema: { hide: true, body }, bodyLimit: 10_000 };
-  app.post<{ Body: { token: string } }>('/session', options, async (request, reply) => {
+  const options = {
+    config: { open: true },
+    schema: { hide: true, body: objectOf({ token: string }) },
+    bodyLimit: 10_000,
+  };
+  app.post('/session', options, async (request, reply) => {
     if (!isToken(request.body.token.trim())) throw new Refusal(401, "That is not this server's token.");
     reply.setCookie(COOKIE, String(Date.now() + SESSION_SECONDS * 1000), {
       signed: true,

@@ -1,19 +1,25 @@
 import { cancelRun, type Engine, pauseRun, resumeRun, retryRun, viewRun } from '@rowmill/engine';
-import type { FastifyInstance } from 'fastify';
 import { Refusal } from '../problem.ts';
-import { answers, described, force, name, objectOf, optionsOf, ref, runId, string } from '../schemas.ts';
+import {
+  answers,
+  between,
+  described,
+  force,
+  name,
+  objectOf,
+  optionsOf,
+  type Routes,
+  runId,
+  string,
+} from '../schema.ts';
+import { run } from '../shared-schemas.ts';
 
-interface Verb<Body = object> {
-  Params: { id: string };
-  Body: Body;
-}
-
-function verb(operationId: string, summary: string, options: Record<string, object> = {}) {
-  const response = answers({ 200: described(ref('Run'), 'The run, after the change.') });
+function verb<Options extends Record<string, object>>(operationId: string, summary: string, options: Options) {
+  const response = answers({ 200: described(run, 'The run, after the change.') });
   return { operationId, summary, params: runId, body: optionsOf(options), response };
 }
 
-export function controlRoutes(app: FastifyInstance, engine: Engine): void {
+export function controlRoutes(app: Routes, engine: Engine): void {
   // The options are JSON whatever the content type says, and may be left out.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'string' }, async (_request: unknown, text: string) => parseOptions(text));
@@ -24,14 +30,14 @@ export function controlRoutes(app: FastifyInstance, engine: Engine): void {
     request.body ??= {};
   });
 
-  const pause = verb('pauseRun', 'Pause a run. Records in flight finish.');
-  app.post<Verb>('/api/runs/:id/pause', { schema: pause }, async ({ params: { id } }) => {
+  const pause = verb('pauseRun', 'Pause a run. Records in flight finish.', {});
+  app.post('/api/runs/:id/pause', { schema: pause }, async ({ params: { id } }) => {
     await pauseRun(engine, id);
     return viewRun(engine, id);
   });
 
-  const cancel = verb('cancelRun', 'End a run without its remaining records.');
-  app.post<Verb>('/api/runs/:id/cancel', { schema: cancel }, async ({ params: { id } }) => {
+  const cancel = verb('cancelRun', 'End a run without its remaining records.', {});
+  app.post('/api/runs/:id/cancel', { schema: cancel }, async ({ params: { id } }) => {
     await cancelRun(engine, id);
     return viewRun(engine, id);
   });
@@ -40,12 +46,11 @@ export function controlRoutes(app: FastifyInstance, engine: Engine): void {
     'resumeRun',
     'Go on with a paused, stopped, skipped or abandoned run, or run a failed On Complete again.',
     {
-      maxFailedRecords: { type: 'integer', minimum: -1, maximum: 2 ** 31 - 1, description: 'A new limit; -1 is none.' },
+      maxFailedRecords: described(between(-1, 2 ** 31 - 1), 'A new limit; -1 is none.'),
       force,
     },
   );
-  type Resume = Verb<{ maxFailedRecords?: number; force?: boolean }>;
-  app.post<Resume>('/api/runs/:id/resume', { schema: resume }, async ({ params: { id }, body }) => {
+  app.post('/api/runs/:id/resume', { schema: resume }, async ({ params: { id }, body }) => {
     await resumeRun(engine, id, body);
     return viewRun(engine, id);
   });
@@ -57,8 +62,7 @@ export function controlRoutes(app: FastifyInstance, engine: Engine): void {
     }),
     response: answers({ 202: described(objectOf({ id: string }), 'The new run. Location names it.') }),
   };
-  type Retry = Verb<{ from?: string; force?: boolean }>;
-  app.post<Retry>('/api/runs/:id/retry', { schema: retry }, async ({ params, body }, reply) => {
+  app.post('/api/runs/:id/retry', { schema: retry }, async ({ params, body }, reply) => {
     const { id } = await retryRun(engine, params.id, body);
     return reply.code(202).header('location', `/api/runs/${id}`).send({ id });
   });

@@ -1,14 +1,8 @@
 import { type Engine, failedRecords, viewRun } from '@rowmill/engine';
 import { failuresCsv } from '@rowmill/formats';
 import { create as attachmentNamed } from 'content-disposition';
-import type { FastifyInstance } from 'fastify';
-import { takePage } from '../paging.ts';
-import * as is from '../schemas.ts';
-
-interface Failures<Query = object> {
-  Params: { id: string };
-  Querystring: { step?: string; type?: string } & Query;
-}
+import { PAGE_SIZE, pageSize, takePage } from '../paging.ts';
+import * as is from '../schema.ts';
 
 /** Small pages keep a long download's peak memory down. */
 const DOWNLOAD_PAGE = 250;
@@ -22,27 +16,35 @@ const failure = is.objectOf({
   index: is.described(is.integer, 'Its place in the input, from 1.'),
   key: is.string,
   line: is.orNull(is.integer),
-  input: { description: 'As read. A bigint is a string of digits, a date ISO text, and bytes are base64.' },
+  input: is.described<unknown>({}, 'As read. A bigint is a string of digits, a date ISO text, and bytes are base64.'),
   errors: is.listOf(is.objectOf({ step: is.string, type: is.string, message: is.string })),
 });
 
-export function failureRoutes(app: FastifyInstance, engine: Engine): void {
+const csvStream: is.Schema<NodeJS.ReadableStream> = { type: 'string' };
+
+export function failureRoutes(app: is.Routes, engine: Engine): void {
   const list = {
     operationId: 'listFailures',
     summary: "A run's failed records, in input order.",
     params: is.runId,
     querystring: is.optionsOf({
       ...filters,
-      after: { type: 'integer', minimum: 0, maximum: 2 ** 31 - 1, description: 'The `next` of the previous page.' },
-      limit: is.pageSize,
+      after: is.described(is.between(0, 2 ** 31 - 1), 'The `next` of the previous page.'),
+      limit: pageSize,
     }),
     response: is.answers({ 200: is.objectOf({ failures: is.listOf(failure), next: is.orNull(is.integer) }) }),
   };
-  type List = Failures<{ after?: number; limit: number }>;
-  app.get<List>('/api/runs/:id/failures', { schema: list }, async ({ params, query: { limit, ...query } }) => {
+  app.get('/api/runs/:id/failures', { schema: list }, async ({ params, query: { limit = PAGE_SIZE, ...query } }) => {
     const records = failedRecords(engine, params.id, { ...query, pageSize: limit + 1 });
     const { page, next } = await takePage(records, limit, (record) => record.index);
-    return { failures: page.map(({ index, key, line, input, errors }) => ({ index, key, line, input, errors })), next };
+    const failures = page.map(({ index, key, line = null, input, errors }) => ({
+      index,
+      key,
+      line,
+      input,
+      errors: [...errors],
+    }));
+    return { failures, next };
   });
 
   const download = {
@@ -50,9 +52,9 @@ export function failureRoutes(app: FastifyInstance, engine: Engine): void {
     summary: "A run's failed records, as a file that can be corrected and submitted again.",
     params: is.runId,
     querystring: is.optionsOf(filters),
-    response: is.answers({ 200: { description: 'CSV.', content: { 'text/csv': { schema: is.string } } } }),
+    response: is.answers({ 200: { description: 'CSV.', content: { 'text/csv': { schema: csvStream } } } }),
   };
-  app.get<Failures>('/api/runs/:id/failures.csv', { schema: download }, async ({ params: { id }, query }, reply) => {
+  app.get('/api/runs/:id/failures.csv', { schema: download }, async ({ params: { id }, query }, reply) => {
     const { job } = await viewRun(engine, id);
     return reply
       .type('text/csv; charset=utf-8')

@@ -1,16 +1,16 @@
+import { STATUSES } from '@rowmill/core';
 import { countRuns, type Engine, listJobs, listProcesses, readBacklog, stepQueue } from '@rowmill/engine';
-import type { FastifyInstance } from 'fastify';
-import { takePage } from '../paging.ts';
-import { answerWithin } from '../patience.ts';
-import * as is from '../schemas.ts';
+import pTimeout from 'p-timeout';
+import { PAGE_SIZE, pageSize, takePage } from '../paging.ts';
+import * as is from '../schema.ts';
 
 const names = is.listOf(is.string);
 
-export function overviewRoutes(app: FastifyInstance, engine: Engine): void {
+export function overviewRoutes(app: is.Routes, engine: Engine): void {
   const jobs = {
     operationId: 'listJobs',
     summary: 'List the jobs that have been served, by name.',
-    querystring: is.optionsOf({ after: is.described(is.name, 'The `next` of the previous page.'), limit: is.pageSize }),
+    querystring: is.optionsOf({ after: is.described(is.name, 'The `next` of the previous page.'), limit: pageSize }),
     response: is.answers({
       200: is.objectOf({
         jobs: is.listOf(is.objectOf({ name: is.string, steps: names, queues: names })),
@@ -18,10 +18,10 @@ export function overviewRoutes(app: FastifyInstance, engine: Engine): void {
       }),
     }),
   };
-  app.get<{ Querystring: { after?: string; limit: number } }>('/api/jobs', { schema: jobs }, async ({ query }) => {
+  app.get('/api/jobs', { schema: jobs }, async ({ query }) => {
     const later = (await listJobs(engine)).filter((job) => job.name > (query.after ?? ''));
     later.sort((a, b) => (a.name < b.name ? -1 : 1));
-    const { page, next } = await takePage(later, query.limit, (job) => job.name);
+    const { page, next } = await takePage(later, query.limit ?? PAGE_SIZE, (job) => job.name);
     return { jobs: page, next };
   });
 
@@ -52,7 +52,7 @@ export function overviewRoutes(app: FastifyInstance, engine: Engine): void {
         counts: is.listOf(
           is.objectOf({
             job: is.string,
-            status: is.status,
+            status: is.oneOf(STATUSES),
             runs: is.integer,
             successful: is.integer,
             failed: is.integer,
@@ -74,5 +74,5 @@ export function overviewRoutes(app: FastifyInstance, engine: Engine): void {
 
 /** The overview must not depend on the queue's server: it is needed most when something is away. */
 function isPaused({ queues }: Engine, { job, step }: { job: string; step: string }): Promise<boolean> {
-  return answerWithin(500, queues.isPaused(stepQueue(job, step)), false);
+  return pTimeout(queues.isPaused(stepQueue(job, step)), { milliseconds: 500 }).catch(() => false);
 }

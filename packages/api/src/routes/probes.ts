@@ -1,9 +1,9 @@
 import type { Engine } from '@rowmill/engine';
 import type { FastifyInstance } from 'fastify';
-import { answerWithin } from '../patience.ts';
+import pTimeout from 'p-timeout';
 import { Refusal } from '../problem.ts';
 
-const PATIENCE_MILLIS = 2000;
+const TIMEOUT_MILLIS = 2000;
 
 export function probeRoutes(app: FastifyInstance, { database, queues }: Engine): void {
   const probe = (operationId: string, summary: string) => ({
@@ -25,8 +25,7 @@ export function probeRoutes(app: FastifyInstance, { database, queues }: Engine):
 
 /** Anyone may ask a probe, so the cause is left to the services' logs. */
 async function mustAnswer(server: string, question: Promise<unknown>): Promise<void> {
-  const answered = question.then(() => true);
-  if (!(await answerWithin(PATIENCE_MILLIS, answered, false))) {
+  await pTimeout(question, { milliseconds: TIMEOUT_MILLIS }).catch(() => {
     throw new Refusal(503, `The ${server} does not answer.`);
-  }
+  });
 }

@@ -1,28 +1,24 @@
-import type { Status } from '@rowmill/core';
+import { STATUSES } from '@rowmill/core';
 import { type Engine, listRuns, runThroughput, viewRun } from '@rowmill/engine';
-import type { FastifyInstance } from 'fastify';
-import { takePage } from '../paging.ts';
-import * as is from '../schemas.ts';
+import { PAGE_SIZE, pageSize, takePage } from '../paging.ts';
+import * as is from '../schema.ts';
+import { run } from '../shared-schemas.ts';
 
-interface ListRuns {
-  Querystring: { job?: string; status?: Status; before?: string; limit: number };
-}
-
-export function runRoutes(app: FastifyInstance, engine: Engine): void {
+export function runRoutes(app: is.Routes, engine: Engine): void {
   const list = {
     operationId: 'listRuns',
     summary: 'List runs, newest first.',
     querystring: is.optionsOf({
       job: is.name,
-      status: is.status,
+      status: is.oneOf(STATUSES),
       before: is.described(is.name, 'The `next` of the previous page.'),
-      limit: is.pageSize,
+      limit: pageSize,
     }),
-    response: is.answers({ 200: is.objectOf({ runs: is.listOf(is.ref('Run')), next: is.orNull(is.string) }) }),
+    response: is.answers({ 200: is.objectOf({ runs: is.listOf(run), next: is.orNull(is.string) }) }),
   };
-  app.get<ListRuns>('/api/runs', { schema: list }, async ({ query }) => {
-    const runs = await listRuns(engine, { ...query, limit: query.limit + 1 });
-    const { page, next } = await takePage(runs, query.limit, (run) => run.batchJobInstanceId);
+  app.get('/api/runs', { schema: list }, async ({ query: { limit = PAGE_SIZE, ...filter } }) => {
+    const runs = await listRuns(engine, { ...filter, limit: limit + 1 });
+    const { page, next } = await takePage(runs, limit, (view) => view.batchJobInstanceId);
     return { runs: page, next };
   });
 
@@ -30,9 +26,9 @@ export function runRoutes(app: FastifyInstance, engine: Engine): void {
     operationId: 'viewRun',
     summary: "A run's report, with its progress.",
     params: is.runId,
-    response: is.answers({ 200: is.ref('Run') }),
+    response: is.answers({ 200: run }),
   };
-  app.get<{ Params: { id: string } }>('/api/runs/:id', { schema: view }, ({ params }) => viewRun(engine, params.id));
+  app.get('/api/runs/:id', { schema: view }, ({ params }) => viewRun(engine, params.id));
 
   const throughput = {
     operationId: 'runThroughput',
@@ -42,7 +38,7 @@ export function runRoutes(app: FastifyInstance, engine: Engine): void {
       200: is.objectOf({ points: is.listOf(is.objectOf({ at: is.time, recordsPerSecond: is.number })) }),
     }),
   };
-  app.get<{ Params: { id: string } }>('/api/runs/:id/throughput', { schema: throughput }, async ({ params }) => ({
+  app.get('/api/runs/:id/throughput', { schema: throughput }, async ({ params }) => ({
     points: await runThroughput(engine, params.id),
   }));
 }

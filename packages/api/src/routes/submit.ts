@@ -1,16 +1,22 @@
 import { quote, type RunView, UserError } from '@rowmill/core';
 import { type Engine, reportOf, submitRun, waitForRun } from '@rowmill/engine';
 import { decoderFor, parseReading, READING_FLAGS } from '@rowmill/formats';
-import type { FastifyInstance, FastifyReply } from 'fastify';
+import type { FastifyReply } from 'fastify';
 import { Refusal } from '../problem.ts';
-import { answers, boolean, described, force, listOf, name, objectOf, optionsOf, ref, string } from '../schemas.ts';
+import {
+  answers,
+  boolean,
+  described,
+  force,
+  listOf,
+  name,
+  objectOf,
+  optionsOf,
+  type Routes,
+  string,
+} from '../schema.ts';
+import { report } from '../shared-schemas.ts';
 import { readUpload } from '../upload.ts';
-
-interface Submit {
-  Params: { job: string };
-  Querystring: { wait?: boolean; params?: string; name?: string; force?: boolean; encoding?: string };
-  Headers: { 'idempotency-key'?: string };
-}
 
 const INPUT_TYPES = ['text/csv', 'application/json', 'application/x-ndjson', 'application/xml', '*/*'];
 
@@ -34,18 +40,15 @@ const schema = {
       ]),
     ),
   }),
-  headers: {
-    type: 'object',
-    properties: { 'idempotency-key': described(name, 'A repeat with the same key gives the first run.') },
-  },
+  headers: objectOf({}, { 'idempotency-key': described(name, 'A repeat with the same key gives the first run.') }),
   body: { content: Object.fromEntries(INPUT_TYPES.map((type) => [type, { schema: {} }])) },
   response: answers({
-    200: described(ref('Report'), 'With wait=true: the report.'),
+    200: described(report, 'With wait=true: the report.'),
     202: described(objectOf({ id: string }), 'The run and its input are stored. Location names the run.'),
   }),
 };
 
-export function submitRoutes(app: FastifyInstance, engine: Engine, stopping: AbortSignal): void {
+export function submitRoutes(app: Routes, engine: Engine, stopping: AbortSignal): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', (_request, _unread, done) => done(null));
 
@@ -69,7 +72,7 @@ export function submitRoutes(app: FastifyInstance, engine: Engine, stopping: Abo
     }
   }
 
-  app.post<Submit>('/api/jobs/:job/runs', { schema }, async ({ params, query, headers, raw }, reply) => {
+  app.post('/api/jobs/:job/runs', { schema }, async ({ params, query, headers, raw }, reply) => {
     const { id } = await submitRun(engine, {
       job: params.job,
       input: readUpload(raw, { name: query.name, encoding: query.encoding, reading: parseReading(query) }),

@@ -1,18 +1,16 @@
-import { hexText } from '@rowmill/core';
-import { stringify } from 'lossless-json';
+import { jsonText } from '@rowmill/core';
 import { harmless, print } from './terminal.ts';
 
 export interface OutputOptions {
   json?: boolean;
 }
 
-/** JSON with a bigint as an exact number and bytes as Postgres writes them. */
+/** JSON that is safe for a terminal. NaN and Infinity are written as strings. */
 export function toJson(value: unknown, indent?: number): string {
-  return harmless(stringify(value, replace, indent) ?? 'null');
+  return harmless(jsonText(value, { replace, indent }));
 }
 
-function replace(_key: string, value: unknown): unknown {
-  if (value instanceof Uint8Array) return hexText(value);
+function replace(value: unknown): unknown {
   return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
 }
 

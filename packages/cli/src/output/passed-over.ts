@@ -1,5 +1,6 @@
 import type { PassedOver } from '@rowmill/core';
-import { oneLine, type Paint, table } from './terminal.ts';
+import { table } from './table.ts';
+import { oneLine, type Paint } from './terminal.ts';
 import { count } from './wording.ts';
 
 export function passedOverTable(passedOver: PassedOver | null, paint: Paint): string {

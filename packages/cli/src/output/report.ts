@@ -2,7 +2,8 @@ import { type ErrorCount, hasSucceeded, type Report, type RunView } from '@rowmi
 import { type OutputOptions, printResult } from './json.ts';
 import { passedOverTable } from './passed-over.ts';
 import { describeProgress } from './progress.ts';
-import { harmless, oneLine, type Paint, painterFor, table } from './terminal.ts';
+import { table } from './table.ts';
+import { harmless, oneLine, type Paint, painterFor } from './terminal.ts';
 import { count, duration, records, resumeCommand } from './wording.ts';
 
 const MOST_ERROR_ROWS = 20;

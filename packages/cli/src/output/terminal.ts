@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 
-type Style = Parameters<typeof styleText>[0];
+export type Style = Parameters<typeof styleText>[0];
 export type Paint = (style: Style, text: string) => string;
 
 /** Control characters but tab and line feed, and the marks that turn text around. */
@@ -27,38 +27,4 @@ export function print(text: string): void {
 /** Writes to standard error, over the progress bar if there is one. The bar comes back on its next update. */
 export function note(text: string): void {
   process.stderr.write(`${process.stderr.isTTY ? '\r\x1b[K' : ''}${text}\n`);
-}
-
-export interface Column {
-  title: string;
-  right?: boolean;
-  /** The style of a cell, by its text. */
-  style?(text: string): Style;
-}
-
-/** A cell wider than this is not allowed to push the other rows apart. */
-const WIDEST_PADDING = 60;
-
-export function table(columns: Column[], rows: string[][], paint: Paint): string {
-  const lines = [columns.map(({ title }) => title), ...rows].map((row) => row.map(oneLine));
-  const widths = columns.map((_, at) =>
-    Math.min(
-      WIDEST_PADDING,
-      lines.reduce((widest, row) => Math.max(widest, row[at]?.length ?? 0), 0),
-    ),
-  );
-  const format = (row: string[], isTitle: boolean) =>
-    columns.map(({ right, style }, at) => {
-      const text = row[at] ?? '';
-      const gap = ' '.repeat(Math.max(0, (widths[at] ?? 0) - text.length));
-      const painted = isTitle ? paint('dim', text) : style ? paint(style(text), text) : text;
-      return right ? gap + painted : painted + gap;
-    });
-  return lines
-    .map((row, at) =>
-      format(row, at === 0)
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
 }

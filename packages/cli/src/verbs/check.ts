@@ -15,7 +15,8 @@ import { loadJob } from '../load-job.ts';
 import { printResult, toJson } from '../output/json.ts';
 import { createLog } from '../output/log.ts';
 import { passedOverTable } from '../output/passed-over.ts';
-import { oneLine, painterFor, table } from '../output/terminal.ts';
+import { table } from '../output/table.ts';
+import { oneLine, painterFor } from '../output/terminal.ts';
 import { count, records } from '../output/wording.ts';
 import type { RunTask } from '../work/task.ts';
 

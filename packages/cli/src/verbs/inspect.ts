@@ -4,7 +4,8 @@ import { failedRecords, listRuns, requireRun, stepQueue, viewRun } from '@rowmil
 import { failuresCsv } from '@rowmill/formats';
 import { type OutputOptions, printResult, toJson } from '../output/json.ts';
 import { colourOf, formatReport, statusOf } from '../output/report.ts';
-import { harmless, note, painterFor, table } from '../output/terminal.ts';
+import { table } from '../output/table.ts';
+import { harmless, note, painterFor } from '../output/terminal.ts';
 import { count, duration } from '../output/wording.ts';
 import { withEngine } from '../with-engine.ts';
 import { findImport } from '../work/import-job.ts';

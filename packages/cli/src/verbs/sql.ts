@@ -1,9 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { checkReadable } from '@rowmill/app';
-import { type AnyRow, type Connection, type QueryResult, UserError } from '@rowmill/core';
+import { type AnyRow, type Connection, hexText, type QueryResult, UserError } from '@rowmill/core';
 import { type OutputOptions, printResult, toJson } from '../output/json.ts';
-import { painterFor, table } from '../output/terminal.ts';
+import { table } from '../output/table.ts';
+import { painterFor } from '../output/terminal.ts';
 import { count } from '../output/wording.ts';
 import { withEngine } from '../with-engine.ts';
 
@@ -69,6 +70,6 @@ function formatResult({ rows, rowCount }: QueryResult<AnyRow>): string {
 }
 
 function formatCell(value: unknown): string {
-  if (value instanceof Uint8Array) return JSON.parse(toJson(value));
+  if (value instanceof Uint8Array) return hexText(value);
   return typeof value === 'object' && value !== null ? toJson(value) : String(value ?? '');
 }

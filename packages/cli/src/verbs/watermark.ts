@@ -1,7 +1,8 @@
 import { suggestNearest, UserError } from '@rowmill/core';
 import { describeParams, findWatermarks, listJobs, setWatermark, type WatermarkView } from '@rowmill/engine';
 import { type OutputOptions, printResult } from '../output/json.ts';
-import { oneLine, painterFor, table } from '../output/terminal.ts';
+import { table } from '../output/table.ts';
+import { oneLine, painterFor } from '../output/terminal.ts';
 import { withEngine } from '../with-engine.ts';
 
 interface WatermarkOptions extends OutputOptions {
