@@ -261,6 +261,9 @@ importers:
       '@rowmill/tracker':
         specifier: workspace:*
         version: link:../tracker
+      '@rowmill/triggers':
+        specifier: workspace:*
+        version: link:../connectors/triggers
       '@rowmill/worker':
         specifier: workspace:*
         version: link:../worker
@@ -291,27 +294,18 @@ importers:
       '@rowmill/core':
         specifier: workspace:*
         version: link:../../core
-      '@rowmill/formats':
-        specifier: workspace:*
-        version: link:../formats
 
   packages/connectors/formats:
     dependencies:
       '@rowmill/core':
         specifier: workspace:*
         version: link:../../core
-      '@rowmill/sql':
-        specifier: workspace:*
-        version: link:../sql
 
   packages/connectors/mail:
     dependencies:
       '@rowmill/core':
         specifier: workspace:*
         version: link:../../core
-      '@rowmill/files':
-        specifier: workspace:*
-        version: link:../files
 
   packages/connectors/postgres:
     dependencies:
@@ -331,6 +325,12 @@ importers:
         specifier: workspace:*
         version: link:../../steps
 
+  packages/connectors/triggers:
+    dependencies:
+      '@rowmill/core':
+        specifier: workspace:*
+        version: link:../../core
+
   packages/core: {}
 
   packages/dispatcher:
@@ -341,12 +341,6 @@ importers:
       '@rowmill/engine':
         specifier: workspace:*
         version: link:../engine
-      '@rowmill/files':
-        specifier: workspace:*
-        version: link:../connectors/files
-      '@rowmill/formats':
-        specifier: workspace:*
-        version: link:../connectors/formats
       '@rowmill/ledger':
         specifier: workspace:*
         version: link:../ledger
@@ -362,9 +356,6 @@ importers:
       '@rowmill/core':
         specifier: workspace:*
         version: link:../core
-      '@rowmill/formats':
-        specifier: workspace:*
-        version: link:../connectors/formats
       '@rowmill/ledger':
         specifier: workspace:*
         version: link:../ledger

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { filePerRecord, job, RecordError, toCsv, toJsonl } from 'rowmill';
 import { describe, expect, test } from 'vitest';
+import { folderStore } from '../../packages/connectors/files/src/index.ts';
 import { retryRun } from '../../packages/engine/src/index.ts';
 import { createFolder } from '../support/processes.ts';
 import { startRowmill } from '../support/rowmill.ts';
@@ -65,7 +66,7 @@ test('a file that breaks off midway leaves the old one and nothing else', async 
     expect(readFileSync(join(out, 'a.jsonl'), 'utf8')).toBe('old');
     throw new Error('broken off');
   }
-  const context = { run: { id: 'r1' }, position: 0 };
+  const context = { run: { id: 'r1' }, position: 0, storeFor: () => folderStore };
   await expect(toJsonl(join(out, 'a.jsonl')).write(records(), context)).rejects.toThrow('broken off');
   expect(filesIn(out)).toEqual({ 'a.jsonl': 'old' });
 });

@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { toJob } from '@rowmill/core';
 import { listRuns } from '@rowmill/engine';
-import { resource } from 'rowmill';
+import { every, resource } from 'rowmill';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import coffee from '../../examples/coffee/job.ts';
 import coffeeSchedule from '../../examples/coffee/schedule.ts';
@@ -23,10 +23,9 @@ const PATIENCE = { timeout: 30_000 };
 /** The job with its files watched more keenly, or its schedule much shorter. */
 function hurried(builder) {
   const job = toJob(builder);
-  const faster = (trigger) => ({
-    ...trigger,
-    ...(trigger.kind === 'onFile' ? { pollInterval: 50 } : { interval: 1000 }),
-  });
+  const keen = (poll) => async () => Math.min(await poll(), 50);
+  const faster = (trigger) =>
+    trigger.name === 'onFile' ? { ...trigger, start: (context) => keen(trigger.start(context)) } : every(1000);
   return { ...job, triggers: job.triggers.map(faster) };
 }
 

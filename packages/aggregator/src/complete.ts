@@ -121,7 +121,7 @@ async function runOnComplete(work: Work, report: Report): Promise<ErrorSummary |
 async function callOnComplete(work: Work, report: Report): Promise<void> {
   const { job, run, session } = work;
   const withFailures = (context: SinkContext): CompleteContext =>
-    Object.assign(context, { failures: () => readFailedRecords(session.outside, run.id) });
+    Object.assign(context, { failures: () => readFailedRecords(session.outside, work.engine.connectors, run.id) });
   const scope = (await openStepHost(work)).open(`complete-${run.endings}`);
   const blame = await runInScope(scope, undefined, (context) => job.onComplete?.(report, withFailures(context)));
   if (blame) throw blame.error;

@@ -46,9 +46,9 @@ export async function updateWatermark(work: Work, ending: Ending): Promise<void>
 
 type KeyOf = (record: { input: unknown }) => string;
 
-async function* failedKeys(tx: Connection, { run }: Work, keyOf: KeyOf) {
+async function* failedKeys(tx: Connection, { engine, run }: Work, keyOf: KeyOf) {
   const page: { key: string; index: number }[] = [];
-  for await (const record of readFailedRecords(tx, run.id)) {
+  for await (const record of readFailedRecords(tx, engine.connectors, run.id)) {
     if (page.push({ key: keyOf(record), index: record.index }) === FAILURES_PER_PAGE) yield page.splice(0);
   }
   if (page.length > 0) yield page;

@@ -1,3 +1,4 @@
+export { connectors } from './connectors.ts';
 export { loadJobs } from './load-jobs.ts';
 export { openEngine } from './open-engine.ts';
 export { readSettings, type Settings } from './settings.ts';

@@ -1,6 +1,7 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { isJobBuilder, type Job, redact, suggestNearest, toJob, UserError } from '@rowmill/core';
+import * as connector from './entries/connector.ts';
 import * as rowmill from './entries/rowmill.ts';
 import { checkReadable } from './submission.ts';
 
@@ -65,7 +66,10 @@ async function candidatesIn(folder: string): Promise<string[]> {
 
 async function createImporter({ cache }: LoadOptions): Promise<(file: string) => Promise<unknown>> {
   const { createJiti } = await import('jiti');
-  const jiti = createJiti(import.meta.url, { virtualModules: { rowmill }, fsCache: cache ? resolve(cache) : false });
+  const jiti = createJiti(import.meta.url, {
+    virtualModules: { rowmill, 'rowmill/connector': connector },
+    fsCache: cache ? resolve(cache) : false,
+  });
 
   return async (filename) => {
     // Left to Node, a JavaScript file could import another copy of Rowmill, whose errors this one would not know.

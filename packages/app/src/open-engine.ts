@@ -7,6 +7,7 @@ import { type Database, migrate, queuePrefix } from '@rowmill/ledger';
 import { openPglite, openPostgres } from '@rowmill/postgres';
 import { openQueues } from '@rowmill/queue';
 import { type Logger, pino } from 'pino';
+import { connectors } from './connectors.ts';
 import type { Settings } from './settings.ts';
 
 export interface EngineOptions {
@@ -43,7 +44,7 @@ export async function openEngine(settings: Settings, options: EngineOptions = {}
         ? { redisUrl, prefix: await queuePrefix(database, addressOf(databaseUrl)) }
         : { database };
     const queues = await openQueues(backend, log);
-    return { database, queues, log, processId, close: () => queues.close().finally(closeDatabase) };
+    return { database, queues, connectors, log, processId, close: () => queues.close().finally(closeDatabase) };
   } catch (error) {
     await closeDatabase();
     throw error;

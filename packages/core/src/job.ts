@@ -5,6 +5,8 @@ import type { GroupRecord, JobRecord } from './record.ts';
 import type { Report } from './report.ts';
 import type { GroupSink, SinkContext, StreamSink } from './sink.ts';
 import type { Source } from './source.ts';
+import type { Store } from './store.ts';
+import type { Trigger } from './trigger.ts';
 
 /** Which records a step takes, by whether they have failed in an earlier step. */
 export type AcceptPolicy = 'NO_FAILURES' | 'ONLY_FAILURES' | 'ALL';
@@ -70,19 +72,6 @@ export interface Step {
   aggregator: GroupAggregator | StreamAggregator | undefined;
 }
 
-/** What `onFile`, `every` and `cron` give, for `.on`. */
-export type Trigger =
-  | {
-      kind: 'onFile';
-      glob: string;
-      moveTo: string | undefined;
-      delete: boolean;
-      failedTo: string | undefined;
-      pollInterval: number;
-    }
-  | { kind: 'every'; interval: number }
-  | { kind: 'cron'; pattern: string; timeZone: string | undefined };
-
 /** What the engine lends a resource as it opens. */
 export interface ResourceHost {
   /**
@@ -113,6 +102,8 @@ export interface Job {
   timeZone: string | undefined;
   params: StandardSchemaV1 | undefined;
   uses: Record<string, Resource>;
+  /** By the scheme of their paths. */
+  stores: Record<string, Store>;
   triggers: Trigger[];
   onStart: ((context: Context) => unknown) | undefined;
   /** Without one, the submitted input is read by its extension or content type. */

@@ -1,4 +1,4 @@
-import type { Layout } from './source.ts';
+import type { Layout } from './format.ts';
 
 /** Where a record came from: enough to write it out again as it was read. */
 export interface Origin {

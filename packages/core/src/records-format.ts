@@ -1,7 +1,7 @@
 import { asBuffer } from './bytes.ts';
 import { type ErrorSummary, summarize } from './classify.ts';
 import type { Records } from './context.ts';
-import type { Decoder, Layout, Loading, Slice, SliceLimits } from './source.ts';
+import type { Decoder, Format, Layout, Loading, Slice, SliceFormat, SliceLimits, SubmittedInput } from './format.ts';
 import { copyValue, findUnstorable, pack, unpack, unpackLazily } from './values.ts';
 import { quote } from './wording.ts';
 
@@ -44,6 +44,33 @@ export function sliceParsed(
   return slicePages(pages, limits, (packer, { value, line }) => packer.add(value, line));
 }
 
+/** One record of a file. With `error` it is unreadable, and `value` is what its owner would recognise it by. */
+export type Parsed<Payload> = { line?: number } & (
+  | { value: Payload; error?: undefined }
+  | { value: unknown; error: Error }
+);
+
+/** A format that one function parses from start to end. Parsing is then not shared between workers. */
+export function parsedFormat<Payload>(
+  name: string,
+  parse: (input: SubmittedInput) => Records<Parsed<Payload>>,
+): Format<Payload> {
+  async function* slices(input: SubmittedInput, limits: SliceLimits): AsyncIterable<Slice> {
+    const packer = valuePacker(limits);
+    for await (const { value, line, error } of parse(input)) {
+      const slice = packer.check(value, copyValue, line, error);
+      if (slice) yield slice;
+    }
+    yield* packer.rest();
+  }
+  return {
+    kind: 'format',
+    name,
+    cut: async (input, { limits }) => ({ layout: null, slices: slices(input, limits) }),
+    decoder: () => valuesDecoder as Decoder<Payload>,
+  };
+}
+
 async function* slicePages<Item>(
   pages: AsyncIterable<Item[]> | Iterable<Item[]>,
   limits: SliceLimits,
@@ -61,35 +88,36 @@ async function* slicePages<Item>(
 
 /** Values are packed a slice at a time, so that their field names are written once. */
 function valuePacker(limits: SliceLimits) {
-  let held: PackedValues = { values: [], faults: [] };
+  let pending: PackedValues = { values: [], faults: [] };
   let bytes = 0;
 
   function flush(): Slice {
-    const slice = { bytes: pack(held), count: held.values.length };
-    held = { values: [], faults: [] };
+    const slice = { bytes: pack(pending), count: pending.values.length };
+    pending = { values: [], faults: [] };
     bytes = 0;
     return slice;
   }
 
   function add(value: unknown, line?: number, fault?: ErrorSummary): Slice | undefined {
-    if (fault) held.faults.push([held.values.length, fault]);
+    if (fault) pending.faults.push([pending.values.length, fault]);
     if (line !== undefined) {
-      held.lines ??= [];
-      held.lines.push(line);
+      pending.lines ??= [];
+      pending.lines[pending.values.length] = line;
     }
-    held.values.push(value);
+    pending.values.push(value);
     bytes += roughSize(value) + (fault?.message.length ?? 0);
-    return bytes >= limits.bytes || held.values.length >= limits.records ? flush() : undefined;
+    return bytes >= limits.bytes || pending.values.length >= limits.records ? flush() : undefined;
   }
 
   return {
     add,
     /** As `add`, for a record that may be impossible to store. */
-    check(record: unknown, keep = (value: unknown) => value): Slice | undefined {
+    check(record: unknown, keep = (value: unknown) => value, line?: number, error?: Error): Slice | undefined {
       const fault = findUnstorable(record, 'record');
-      return fault ? add(describeUnstorable(record), undefined, summarize(fault)) : add(keep(record));
+      if (fault) return add(describeUnstorable(record), line, summarize(error ?? fault));
+      return add(keep(record), line, error && summarize(error));
     },
-    rest: (): Slice[] => (held.values.length > 0 ? [flush()] : []),
+    rest: (): Slice[] => (pending.values.length > 0 ? [flush()] : []),
   };
 }
 
@@ -141,3 +169,5 @@ export const valuesDecoder: Decoder = {
   },
   input: (raw) => copyValue((raw as Raw)[0]),
 };
+
+export const recordsFormat: SliceFormat = { name: RECORDS_LAYOUT.format, decoder: () => valuesDecoder };

@@ -3,6 +3,7 @@ import type { Context } from './context.ts';
 import type { KeyLog } from './key-log.ts';
 import type { GroupRecord } from './record.ts';
 import type { StepCounts } from './report.ts';
+import type { Store } from './store.ts';
 
 /** What built-in sinks get beyond a handler's context. */
 export interface SinkContext extends Context {
@@ -16,6 +17,8 @@ export interface SinkContext extends Context {
    * with the group, so after a crash the same records get them again.
    */
   reserveNames(names: readonly string[]): Promise<boolean[]>;
+  /** The store that keeps the files at this path. */
+  storeFor(path: string): Store;
   /** Runs `work` in a savepoint, so that a throw undoes its writes and leaves the transaction usable. */
   attempt<T>(work: () => Promise<T>): Promise<T>;
 }

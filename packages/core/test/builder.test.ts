@@ -1,4 +1,5 @@
-import { cron, every, job, limiter, onFile, RecordError, resource, toJob, UserError } from '@rowmill/core';
+import { job, limiter, RecordError, resource, toJob, UserError } from '@rowmill/core';
+import { cron, every, onFile } from 'rowmill';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 
@@ -15,6 +16,7 @@ test('a job gets every default', () => {
     maxFailedRecords: 0,
     schedulingStrategy: 'ORDERED_SEQUENTIAL',
     uses: {},
+    stores: {},
     triggers: [],
     steps: [
       {
@@ -66,21 +68,6 @@ test('a limiter books evenly spaced turns', async () => {
   });
   await limit.take();
   expect(spacings).toEqual([250]);
-});
-
-test('triggers are plain data', () => {
-  expect(
-    toJob(
-      sales
-        .on(every('1h'))
-        .on(cron('30 2 * * *', { timeZone: 'Asia/Tokyo' }))
-        .on(onFile('in/*')),
-    ).triggers,
-  ).toEqual([
-    { kind: 'every', interval: 3_600_000 },
-    { kind: 'cron', pattern: '30 2 * * *', timeZone: 'Asia/Tokyo' },
-    { kind: 'onFile', glob: 'in/*', delete: false, pollInterval: 1000 },
-  ]);
 });
 
 test.each([

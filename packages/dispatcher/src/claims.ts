@@ -1,6 +1,5 @@
-import { ConsentNeeded, type Decoder, type FailurePlace, traitsOf, unpack } from '@rowmill/core';
-import { Restarts, type Work } from '@rowmill/engine';
-import { decoderFor } from '@rowmill/formats';
+import { ConsentNeeded, type Decoder, decoderFor, type FailurePlace, traitsOf, unpack } from '@rowmill/core';
+import { keptInput, Restarts, type Work } from '@rowmill/engine';
 import {
   FAILURE_PAGE_BYTES,
   type OpenRecord,
@@ -65,9 +64,10 @@ export class Claims {
   async inputOf(record: OpenRecord): Promise<unknown> {
     const { runId } = record;
     const layoutOf = async () => JSON.parse((await selectRunData(this.#work.session.outside, runId))?.layout as string);
-    const decoder = this.#decoders.get(runId) ?? decoderFor(await layoutOf());
+    const decoder =
+      this.#decoders.get(runId) ?? decoderFor(this.#work.engine.connectors, await layoutOf(), this.#work.job);
     this.#decoders.set(runId, decoder);
-    return decoder.input((await this.keptOf(record))[0]);
+    return keptInput(await this.keptOf(record), decoder);
   }
 
   /** Throws unless a person has accepted every risk, the caller's `own` too. */

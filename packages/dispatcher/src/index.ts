@@ -1,7 +1,7 @@
 import { consumeTasks, type Host, loadQueue, type Service, serviceOf } from '@rowmill/engine';
 import { loadRun } from './load.ts';
 
-export { startTriggers } from './triggers/index.ts';
+export { startTriggers } from './triggers.ts';
 
 /** Loads at once for each job. Only a job with `ROUND_ROBIN` has more than one. */
 const CONCURRENCY = 4;

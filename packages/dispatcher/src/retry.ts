@@ -35,7 +35,7 @@ export async function loadFailures(
     // A record's latest failure may be in a later run, but its raw form in this one is what fits the layout.
     const raws = open.map(({ failure }) => unpack<KeptRecord>(failure.record as Uint8Array)[0]);
     // The fix may be in how the columns are declared.
-    home ??= homeOf(run.id, job.source?.relayout?.(layout, raws) ?? layout, earlier.vars);
+    home ??= homeOf(work.engine.connectors, run.id, job.source?.relayout?.(layout, raws) ?? layout, earlier.vars, job);
     const line = (at: number) => open[at]?.failure.line ?? undefined;
     const rows = { ...home.decoder.reread(raws), raw: (at: number) => raws[at], line };
     await addParsed(work, context, writer, {

@@ -1,16 +1,17 @@
 import {
   type Context,
+  findFormat,
   type Layout,
   type Loading,
   loadRecords,
   RECORDS_LAYOUT,
+  SLICE_LIMITS,
   type SliceLimits,
   traitsOf,
   UserError,
   watchParams,
 } from '@rowmill/core';
-import { homeOf, refuseIfCorrectedCopy, SLICE_LIMITS, type Work } from '@rowmill/engine';
-import { holdsRejects, sourceForInput } from '@rowmill/formats';
+import { homeOf, refuseIfCorrectedCopy, type Work } from '@rowmill/engine';
 import { saveInputFacts } from '@rowmill/ledger';
 import { type RecordHome, sliceBlock } from '@rowmill/steps';
 import type { BlockWriter } from './block-writer.ts';
@@ -38,13 +39,13 @@ export async function loadSource(
   };
   const reader = new InputReader(session.outside, run.id);
   const { layout, slices } = await open(work, context, limits, reader);
-  const rejects = holdsRejects(layout) ? new RejectsReader(work) : undefined;
+  const rejects = holdsRejects(work, layout) ? new RejectsReader(work) : undefined;
   const carried = new CarriedRows(work);
   const filtering = watchParams(context);
   let home: RecordHome | undefined;
   let firstRecords: string[] | undefined = run.input && !rejects ? undefined : [];
   for await (const slice of slices) {
-    home ??= homeOf(run.id, layout, facts.vars);
+    home ??= homeOf(work.engine.connectors, run.id, layout, facts.vars, job);
     firstRecords ??= digestFirstRecords(home.decoder.decode(slice), home.decoder);
     if (job.filter || rejects || slice.carried || slice.count > limits.records) {
       home.carried = slice.carried ? writer.total + slice.count : writer.carried;
@@ -89,11 +90,15 @@ export async function isRejectsFile(work: Work, context: Context): Promise<boole
     );
     // A source lets go of its files only once it has begun.
     for await (const _ of slices) break;
-    return holdsRejects(layout);
+    return holdsRejects(work, layout);
   } catch (error) {
     if (error instanceof UserError) return false;
     throw error;
   }
+}
+
+function holdsRejects({ engine, job }: Work, layout: Layout): boolean {
+  return findFormat(engine.connectors, layout, job)?.holdsRejects?.(layout) ?? false;
 }
 
 async function open(work: Work, context: Context, limits: SliceLimits, reader: InputReader): Promise<Loading> {
@@ -105,7 +110,7 @@ async function open(work: Work, context: Context, limits: SliceLimits, reader: I
   const input = run.input
     ? { name, contentType, encoding, door, reading, open: () => reader.fileBytes(bytes) }
     : undefined;
-  const source = job.source ?? (input && bytes > 0 ? sourceForInput(input) : undefined);
+  const source = job.source ?? (input && bytes > 0 ? work.engine.connectors.sourceFor(input) : undefined);
   if (!source) return loadRecords([], limits);
   if (bytes > 0 && source.reads !== 'input') {
     throw new UserError(

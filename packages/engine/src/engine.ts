@@ -1,3 +1,4 @@
+import type { Connectors } from '@rowmill/core';
 import type { Database } from '@rowmill/ledger';
 import type { Consumer, Queues } from '@rowmill/queue';
 import type { Logger } from 'pino';
@@ -6,6 +7,7 @@ import type { Logger } from 'pino';
 export interface Engine {
   database: Database;
   queues: Queues;
+  connectors: Connectors;
   log: Logger;
   /** Also the `application_name` of its connections. */
   processId: string;

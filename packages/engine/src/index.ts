@@ -8,7 +8,7 @@ export * from './runs/overview.ts';
 export * from './runs/owners.ts';
 export * from './runs/restarts.ts';
 export * from './runs/retry.ts';
-export { type FileSubmission, SLICE_LIMITS, type Submission } from './runs/store-input.ts';
+export type { FileSubmission, Submission } from './runs/store-input.ts';
 export * from './runs/submit.ts';
 export * from './runs/view.ts';
 export * from './runs/wait.ts';

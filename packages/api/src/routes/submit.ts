@@ -1,6 +1,6 @@
-import { quote, type RunView, UserError } from '@rowmill/core';
+import { decoderFor, quote, type RunView, UserError } from '@rowmill/core';
 import { type Engine, reportOf, submitRun, waitForRun } from '@rowmill/engine';
-import { decoderFor, parseReading, READING_FLAGS } from '@rowmill/formats';
+import { parseReading, READING_FLAGS } from '@rowmill/formats';
 import type { FastifyReply } from 'fastify';
 import { Refusal } from '../problem.ts';
 import {
@@ -76,7 +76,7 @@ export function submitRoutes(app: Routes, engine: Engine, stopping: AbortSignal)
     const { id } = await submitRun(engine, {
       job: params.job,
       input: readUpload(raw, { name: query.name, encoding: query.encoding, reading: parseReading(query) }),
-      params: query.params === undefined ? undefined : parseParams(query.params),
+      params: query.params === undefined ? undefined : parseParams(engine, query.params),
       idempotencyKey: headers['idempotency-key'],
       force: query.force,
     });
@@ -86,8 +86,8 @@ export function submitRoutes(app: Routes, engine: Engine, stopping: AbortSignal)
 }
 
 /** Read as a JSON record is, so that a long id is not rounded. What is not JSON comes back as text. */
-function parseParams(text: string): Record<string, unknown> {
-  const params = decoderFor({ format: 'json' }).input(text);
+function parseParams({ connectors }: Engine, text: string): Record<string, unknown> {
+  const params = decoderFor(connectors, { format: 'json' }).input(text);
   if (typeof params === 'object' && params !== null && !Array.isArray(params)) return params as Record<string, unknown>;
   throw new UserError('invalid', `params must be a JSON object such as {"region":"EU"}, but is ${quote(text)}.`);
 }

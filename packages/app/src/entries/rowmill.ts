@@ -23,34 +23,34 @@ export type {
   Trigger,
 } from '@rowmill/core';
 export {
-  cron,
-  every,
   forEach,
   JobError,
   job,
   limiter,
-  onFile,
   parallelForEach,
   RecordError,
   RetryLater,
   resource,
   UserError,
 } from '@rowmill/core';
-export { filePerRecord, toCsv, toJsonl } from '@rowmill/files';
 export {
   boolean,
   csv,
   date,
   decimal,
   failuresCsv,
+  filePerRecord,
   integer,
   json,
   jsonl,
   optional,
   text,
   timestamp,
+  toCsv,
+  toJsonl,
   xlsx,
   xml,
 } from '@rowmill/formats';
 export { insertInto, replaceTable, sql, upsertInto } from '@rowmill/sql';
+export { cron, every, onFile } from '@rowmill/triggers';
 export { type Client, type ConnectOptions, connect, type RunHandle } from '../connect.ts';

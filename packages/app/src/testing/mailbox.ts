@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { Mailer, MailMessage } from '@rowmill/core';
+import { folderStore } from '@rowmill/files';
 import { createMailer } from '@rowmill/mail';
 import type { Logger } from 'pino';
 
@@ -15,7 +16,7 @@ export type SentMail = Omit<MailMessage, 'attachments'> & { attachments: Attachm
 /** A mailer that keeps what it is given. It refuses what the real one refuses, because it has the real one inside. */
 export async function openMailbox(log: Logger): Promise<{ mailer: Mailer; mail: SentMail[] }> {
   const outbox = await mkdtemp(join(tmpdir(), 'rowmill-mail-'));
-  const real = createMailer({ outbox, log });
+  const real = createMailer({ outbox: { store: folderStore, folder: outbox }, log });
   const mail: SentMail[] = [];
 
   const mailer: Mailer = {

@@ -1,14 +1,17 @@
 import { basename } from 'node:path';
-import { checkReadable, readFile, readSettings } from '@rowmill/app';
+import { checkReadable, connectors, readFile, readSettings } from '@rowmill/app';
 import {
+  decoderFor,
   type ErrorSummary,
   type Job,
   type LoadContext,
+  loadRecords,
   type PassedOver,
+  type Records,
+  SLICE_LIMITS,
   type SubmittedInput,
   UserError,
 } from '@rowmill/core';
-import { decoderFor, sourceForInput } from '@rowmill/formats';
 import type { Logger } from 'pino';
 import { isFile } from '../input.ts';
 import { loadJob } from '../load-job.ts';
@@ -31,7 +34,6 @@ interface Findings {
 }
 
 const MOST_LISTED = 100;
-const SLICE_LIMITS = { bytes: 256 * 1024, records: 10_000 };
 
 /** `rowmill run --check`: reads the input as a run would, with no database and no handler. */
 export async function check(task: RunTask): Promise<void> {
@@ -64,9 +66,15 @@ export async function check(task: RunTask): Promise<void> {
 
 async function read(job: Job, input: SubmittedInput, log: Logger): Promise<Findings> {
   // A source that reads the input uses nothing else of its context.
-  const context = { job: job.name, input, context: { log }, limits: SLICE_LIMITS } as LoadContext;
-  const { layout, slices } = await (job.source ?? sourceForInput(input)).load(context);
-  const decoder = decoderFor(layout);
+  const context = {
+    job: job.name,
+    input,
+    context: { log },
+    limits: SLICE_LIMITS,
+    loadRecords: (records: Records) => loadRecords(records, SLICE_LIMITS),
+  } as LoadContext;
+  const { layout, slices } = await (job.source ?? connectors.sourceFor(input)).load(context);
+  const decoder = decoderFor(connectors, layout, job);
   const findings: Findings = { totalRecords: 0, unreadableRecords: 0, unreadable: [], passedOver: null };
 
   for await (const slice of slices) {

@@ -23,8 +23,16 @@ export async function makeFolder(path: string): Promise<void> {
   }
 }
 
-/** Gives a file a second name, and rejects with `EEXIST` where `rename` would overwrite. The caller syncs the folder. */
-export async function linkOrCopy(path: string, target: string): Promise<void> {
-  // A hard link cannot cross file systems, and some network drives have none.
-  await link(path, target).catch(() => copyFile(path, target, constants.COPYFILE_EXCL).then(() => syncToDisk(target)));
+/** Gives a file a second name. False if that is taken, where `rename` would overwrite. The caller syncs the folder. */
+export async function linkOrCopy(path: string, target: string): Promise<boolean> {
+  try {
+    // A hard link cannot cross file systems, and some network drives have none.
+    await link(path, target).catch(() =>
+      copyFile(path, target, constants.COPYFILE_EXCL).then(() => syncToDisk(target)),
+    );
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
+    throw error;
+  }
 }

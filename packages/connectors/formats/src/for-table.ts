@@ -1,16 +1,26 @@
-import { type JobRecord, looseName, ORIGIN, type Origin, readOptions, type Source } from '@rowmill/core';
+import {
+  type CutContext,
+  inputSource,
+  type JobRecord,
+  type Loading,
+  looseName,
+  ORIGIN,
+  type Origin,
+  readOptions,
+  type Source,
+  type SubmittedInput,
+} from '@rowmill/core';
 import type { CellRules, ColumnSpec } from './columns/declare.ts';
 import type { ColumnChoices } from './columns/reading-notes.ts';
-import { loadCsv } from './csv/source.ts';
-import { requireInput } from './input/bytes.ts';
-import { formatOf, sourceForInput } from './pick.ts';
+import { cutCsv } from './csv/source.ts';
+import { formatOf } from './pick.ts';
 import { advise } from './problems.ts';
 import { type ReadingOptions, readingChecks } from './reading.ts';
 import { nameCounter, nameFinder, suggestOther, type Wanted } from './table/bind.ts';
 import { isTable } from './table/cells.ts';
 import type { BoundColumn } from './table/layout.ts';
 import { relayoutTable } from './table/relayout.ts';
-import { loadXlsx } from './xlsx/source.ts';
+import { cutXlsx } from './xlsx/source.ts';
 
 export interface TargetColumn {
   name: string;
@@ -40,26 +50,21 @@ export function sourceForTable(
   readOptions('import', given, readingChecks());
   const wanted = targetColumns(columns, { map, leaveOut });
   const settings = { ...given, wanted };
-  return {
-    kind: 'source',
-    reads: 'input',
-    async load(own) {
-      const submitted = requireInput(own, 'a file');
-      const input = {
-        ...submitted,
-        open: () => submitted.open(),
-        encoding: submitted.encoding ?? encoding,
-        door: 'import' as const,
-      };
-      const context = { ...own, input };
-      const format = formatOf(input);
-      if (format === 'csv') return loadCsv(context, settings);
-      if (format === 'xlsx') return loadXlsx(context, settings);
-      const loading = await sourceForInput(input).load(context);
-      return { ...loading, layout: { ...loading.layout, door: input.door, choices: wanted.choices } };
-    },
-    relayout: (layout, raws) => relayoutTable(layout, raws, wanted, given),
-  };
+  async function cut(submitted: SubmittedInput, context: CutContext): Promise<Loading> {
+    const input: SubmittedInput = {
+      ...submitted,
+      open: () => submitted.open(),
+      encoding: submitted.encoding ?? encoding,
+      door: 'import',
+    };
+    const format = formatOf(input);
+    if (format.name === 'csv') return cutCsv(input, context, settings);
+    if (format.name === 'xlsx') return cutXlsx(input, context, settings);
+    const { layout, slices } = await format.cut(input, context);
+    const withChoices = { ...layout, door: input.door, choices: wanted.choices };
+    return { layout: withChoices, slices };
+  }
+  return inputSource({ cut, relayout: (layout, raws) => relayoutTable(layout, raws, wanted, given) }, 'a file');
 }
 
 /** Gives the name under which a column of the file goes to the table, or undefined to leave it out. */

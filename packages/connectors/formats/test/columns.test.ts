@@ -1,17 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import {
-  boolean,
-  csv,
-  date,
-  decimal,
-  decoderFor,
-  integer,
-  optional,
-  sourceForTable,
-  text,
-  timestamp,
-} from '../src/index.ts';
-import { decodeAll, load, read, values } from './read.ts';
+import { boolean, csv, date, decimal, integer, optional, sourceForTable, text, timestamp } from '../src/index.ts';
+import { decodeAll, decoderFor, load, read, values } from './read.ts';
 
 /** The values of one column with these cells, or the type of a cell's failure. */
 async function column(declared, ...cells) {

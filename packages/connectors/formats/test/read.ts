@@ -1,5 +1,8 @@
-import { ORIGIN } from '@rowmill/core';
-import { decoderFor, failuresCsv } from '../src/index.ts';
+import { ORIGIN, recordsFormat } from '@rowmill/core';
+import { FILE_FORMATS, failuresCsv } from '../src/index.ts';
+
+export const decoderFor = (layout) =>
+  [...FILE_FORMATS, recordsFormat].find(({ name }) => name === layout.format).decoder(layout);
 
 export const RUN_ID = 'r0123456789abcde';
 

@@ -1,7 +1,7 @@
 import { ORIGIN } from '@rowmill/core';
 import { describe, expect, test } from 'vitest';
-import { csv, date, decimal, decoderFor, integer, sourceForTable, text } from '../src/index.ts';
-import { read, rejects, values } from './read.ts';
+import { csv, date, decimal, integer, sourceForTable, text } from '../src/index.ts';
+import { decoderFor, read, rejects, values } from './read.ts';
 
 const failed = async (...given) => (await read(...given)).filter(({ fault }) => fault);
 const table = (types, options) =>

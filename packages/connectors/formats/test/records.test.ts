@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadRecords, RECORDS_LAYOUT } from '../../../core/src/index.ts';
-import { decoderFor } from '../src/index.ts';
-import { decodeAll } from './read.ts';
+import { decodeAll, decoderFor } from './read.ts';
 
 const LIMITS = { bytes: 1 << 18, records: 1000 };
 

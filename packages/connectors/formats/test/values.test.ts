@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { boolean, csv, date, decimal, decoderFor, integer, optional, text, timestamp, xlsx } from '../src/index.ts';
-import { decodeAll, load, read, rejects, values } from './read.ts';
+import { boolean, csv, date, decimal, integer, optional, text, timestamp, xlsx } from '../src/index.ts';
+import { decodeAll, decoderFor, load, read, rejects, values } from './read.ts';
 import { workbook } from './workbook.ts';
 
 beforeEach(() => void vi.useFakeTimers({ now: new Date('2030-06-01'), toFake: ['Date'] }));

@@ -1,22 +1,18 @@
-import { JobError, type Mailer, type MailMessage } from '@rowmill/core';
+import { JobError, type Mailer } from '@rowmill/core';
 import type { Logger } from 'pino';
 import { checkAddresses } from './addresses.ts';
 import { guardContent } from './content.ts';
-import { openOutbox } from './outbox.ts';
+import { type Outbox, openOutbox } from './outbox.ts';
 import { openSmtp } from './smtp.ts';
+import type { Transport } from './transport.ts';
 
 export interface MailerOptions {
   smtpUrl?: string | undefined;
   /** The sender of messages that name none. */
   from?: string | undefined;
   /** A folder for `.eml` files, used when there is no `smtpUrl`. */
-  outbox?: string | undefined;
+  outbox?: Outbox | undefined;
   log: Logger;
-}
-
-export interface Transport {
-  deliver(message: MailMessage & { messageId: string }): Promise<void>;
-  close(): void;
 }
 
 const DEFAULT_SENDER = 'rowmill@localhost';

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { JobError, RecordError } from '@rowmill/core';
-import type { Transport } from './mailer.ts';
 import { type Ask, judgeRefusals } from './refusals.ts';
 import { type SmtpError, toTrouble } from './smtp-errors.ts';
+import type { Transport } from './transport.ts';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/i;
 

@@ -11,6 +11,7 @@ import { pino } from 'pino';
 import { SMTPServer } from 'smtp-server';
 import { afterAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { startSmtp } from '../../../../test/support/smtp.ts';
+import { folderStore } from '../../files/src/index.ts';
 import { createMailer } from '../src/index.ts';
 
 const log = pino({ level: 'silent' });
@@ -196,7 +197,10 @@ test("an attachment's error rejects the send unchanged, and no mail arrives", as
 test('the outbox keeps one file for a repeated mail, and logs where', async () => {
   const outbox = join(folder, 'outbox');
   const lines = [];
-  const writer = createMailer({ outbox, log: pino({}, { write: (line) => lines.push(JSON.parse(line).msg) }) });
+  const writer = createMailer({
+    outbox: { store: folderStore, folder: outbox },
+    log: pino({}, { write: (line) => lines.push(JSON.parse(line).msg) }),
+  });
   await send({ text: 'First' }, writer);
   await send({ text: 'Again' }, writer);
   await send({ messageId: '<../../x@y>' }, writer);

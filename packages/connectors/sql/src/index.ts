@@ -3,7 +3,7 @@ export { type ReplaceOptions, replaceTable } from './sinks/replace.ts';
 export { describeTable } from './sinks/table.ts';
 export { type UpsertOptions, upsertInto } from './sinks/upsert.ts';
 export { type SqlOptions, sql } from './source/sql.ts';
-export { type SqlRowsLayout, sqlRowsDecoder } from './source/sql-rows.ts';
+export { type SqlRowsLayout, sqlRowsFormat } from './source/sql-rows.ts';
 export * from './tokens.ts';
 export * from './values/money.ts';
 export * from './values/originals.ts';

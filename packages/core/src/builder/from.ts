@@ -1,10 +1,13 @@
 import type { Context } from '../context.ts';
+import { customSource } from '../custom-format.ts';
+import type { Format } from '../format.ts';
 import type { Source } from '../source.ts';
 import { isKind, isList, mistake, mustBe } from './options.ts';
 
 /** What `.from` was given, as a source. */
 export function toSource(where: string, given: unknown): Source {
   if (isKind(given, 'source')) return given as Source;
+  if (isKind(given, 'format')) return customSource(given as Format, where);
   if (typeof given === 'function') return sourceOfFunction(where, given as (context: Context) => unknown);
 
   const advice = typeof given === 'string' ? 'A file is named when the run starts, or found by onFile().' : '';

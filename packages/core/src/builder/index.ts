@@ -2,9 +2,21 @@ export type { Birthplace } from './birthplace.ts';
 export { isJobBuilder, job, toJob } from './job.ts';
 export type { AnyJob, Flow, JobBuilder, JobOptions } from './job-types.ts';
 export { forEach, type ParallelOptions, parallelForEach } from './loops.ts';
-export { aBoolean, aDuration, aText, type Check, columnNames, isList, isText, mustBe, readOptions } from './options.ts';
+export {
+  aBoolean,
+  aDuration,
+  aPeriod,
+  aText,
+  aTimeout,
+  aTimeZone,
+  type Check,
+  columnNames,
+  isList,
+  isText,
+  mustBe,
+  readOptions,
+} from './options.ts';
 export { impurity } from './pure.ts';
 export { type Limiter, limiter, resource } from './resources.ts';
 export { describeIssues } from './schema.ts';
 export type { AggregateOptions, StepBuilder, StepOptions } from './step-types.ts';
-export { cron, every, type OnFileOptions, onFile } from './triggers.ts';

@@ -1,9 +1,12 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { AnyRow, CompleteContext, Context, Records } from '../context.ts';
-import type { AcceptPolicy, Duplicates, Resource, SchedulingStrategy, Trigger } from '../job.ts';
+import type { Format } from '../format.ts';
+import type { AcceptPolicy, Duplicates, Resource, SchedulingStrategy } from '../job.ts';
 import type { JobRecord } from '../record.ts';
 import type { Report } from '../report.ts';
 import type { Source } from '../source.ts';
+import type { Store } from '../store.ts';
+import type { Trigger } from '../trigger.ts';
 import type { BuiltStep, Empty, Flat, Merge, StepBuilder, StepOptions } from './step-types.ts';
 
 /** The second argument of `job`. */
@@ -29,6 +32,8 @@ export interface JobOptions<Params = AnyRow, Uses = Empty> {
   params?: StandardSchemaV1<unknown, Params>;
   /** Resources by name. Each is opened once per process and appears in the context under its name. */
   uses?: { [Name in keyof Uses]: Resource<Uses[Name]> };
+  /** Stores of your own for `onFile` and the file sinks, by the scheme of their paths: `{ vault }` for `vault://`. */
+  stores?: Record<string, Store>;
 }
 
 /** What the compiler knows of a job so far. */
@@ -108,7 +113,7 @@ export interface JobBuilder<F extends Flow = NewFlow<AnyRow, Empty>> {
   /** Carries types to `rowmill/testing`; never set. */
   readonly types?: F;
 
-  /** Starts runs from `onFile`, `every` or `cron` while `rowmill serve` runs. A job may have several. */
+  /** Starts runs from a trigger such as `onFile` or `cron` while `rowmill serve` runs. A job may have several. */
   on(trigger: Trigger): JobBuilder<F>;
 
   /** Runs once per run, before loading. The object it returns is every record's first `vars`. */
@@ -119,12 +124,13 @@ export interface JobBuilder<F extends Flow = NewFlow<AnyRow, Empty>> {
     : JobBuilder<F>;
 
   /**
-   * Where records come from: a source such as `csv()` or `sql()`, an array, or a function of the context that gives
+   * Where records come from: a source such as `csv()` or `sql()`, a format, an array, or a function of the context that gives
    * any iterable. Without it, the submitted input is read by its extension or content type.
    */
   from<Payload, Input = Payload>(
     source:
       | Source<Payload, Input>
+      | Format<Payload>
       | Records<Payload>
       | ((context: ContextOf<F>) => Records<Payload> | Promise<Records<Payload>>),
     options?: FromOptions<F, NoInfer<Payload>, NoInfer<Input>>,

@@ -1,6 +1,8 @@
 import type { AnyRow, CompleteContext } from '../context.ts';
-import { type Handler, type Job, type Resource, SOURCE_STEP, type Trigger } from '../job.ts';
+import { type Handler, type Job, type Resource, SOURCE_STEP } from '../job.ts';
 import type { SinkContext } from '../sink.ts';
+import type { Store } from '../store.ts';
+import type { Trigger } from '../trigger.ts';
 import { quote } from '../wording.ts';
 import { toSource } from './from.ts';
 import type { AnyJob, JobBuilder, JobOptions, NewFlow } from './job-types.ts';
@@ -37,10 +39,25 @@ const CONTEXT_MEMBERS: Record<keyof CompleteContext | keyof SinkContext, true> =
   attempt: true,
   keyLog: true,
   reserveNames: true,
+  storeFor: true,
 };
 
 const aResource = mustBe('a resource(open, close) or a limiter()', (value) => isKind(value, 'resource'));
-const aTrigger = mustBe<Trigger>('onFile(), every() or cron()', (value) => isKind(value, 'onFile', 'every', 'cron'));
+const aTrigger = mustBe<Trigger>(
+  'a trigger such as onFile(), every() or cron()',
+  (value) => isKind(value, 'trigger') && typeof (value as Trigger).start === 'function',
+);
+const aScheme = mustBe(`a scheme such as 's3', in lower case`, (value) => /^[a-z][a-z0-9+.-]+$/.test(String(value)));
+
+const someStores: Check<Record<string, Store>> = (value, subject) => {
+  for (const [scheme, store] of Object.entries(anObject(value, subject))) {
+    aScheme(scheme, `${subject}: each key`);
+    for (const method of ['resolve', 'list', 'stat', 'open', 'write', 'move', 'delete']) {
+      aFunction(anObject(store, `${subject}.${scheme}`)[method], `${subject}.${scheme}.${method}`);
+    }
+  }
+  return { ...(value as Record<string, Store>) };
+};
 
 const someResources: Check<Record<string, Resource>> = (value, subject) => {
   for (const [name, resource] of Object.entries(anObject(value, subject))) {
@@ -66,6 +83,7 @@ const JOB_OPTIONS = {
   timeZone: aTimeZone,
   params: aSchema,
   uses: someResources,
+  stores: someStores,
 };
 
 /**
@@ -93,6 +111,7 @@ export function job<Params = AnyRow, Uses = Empty>(
     timeZone: given.timeZone,
     params: given.params,
     uses: given.uses ?? {},
+    stores: given.stores ?? {},
     triggers: [],
     onStart: undefined,
     source: undefined,

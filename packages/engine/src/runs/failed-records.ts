@@ -1,5 +1,13 @@
-import { type Connection, type FailedRecord, type Layout, ORIGIN, unpack } from '@rowmill/core';
-import { decoderFor } from '@rowmill/formats';
+import {
+  type Connection,
+  type Connectors,
+  type Decoder,
+  decoderFor,
+  type FailedRecord,
+  type Layout,
+  ORIGIN,
+  unpack,
+} from '@rowmill/core';
 import { type FailureFilter, type FailureRow, selectFailures, selectRunData } from '@rowmill/ledger';
 import { type KeptRecord, recordKey } from '@rowmill/steps';
 import type { Engine } from '../engine.ts';
@@ -32,29 +40,35 @@ export async function* failurePages(
   }
 }
 
+/** A failed record's `input`. That of a custom format was stored with the failure, so no job code is needed. */
+export function keptInput(kept: KeptRecord, decoder: Decoder): unknown {
+  return kept.length > 3 ? kept[3] : decoder.input(kept[0]);
+}
+
 export async function* readFailedRecords(
   db: Connection,
+  connectors: Connectors,
   runId: string,
   query: FailureQuery = {},
 ): AsyncGenerator<FailedRecord> {
   const stored = (await selectRunData(db, runId))?.layout;
   if (!stored) return;
   const layout: Layout = JSON.parse(stored);
-  const decoder = decoderFor(layout);
+  const decoder = decoderFor(connectors, layout);
   for await (const page of failurePages(db, runId, query)) {
     for (const failures of page) {
       const first = failures[0] as FailureRow;
-      const [raw] = unpack<KeptRecord>(first.record as Uint8Array);
+      const kept = unpack<KeptRecord>(first.record as Uint8Array);
       const line = first.line ?? undefined;
       const errors = failures.map(({ step, type, message }) => ({ step, type, message }));
       const record = {
         index: first.index,
         key: first.key ?? recordKey(runId, first.index),
         line,
-        input: decoder.input(raw),
+        input: keptInput(kept, decoder),
         errors,
       };
-      yield Object.defineProperty(record, ORIGIN, { value: { runId, layout, raw, line } });
+      yield Object.defineProperty(record, ORIGIN, { value: { runId, layout, raw: kept[0], line } });
     }
   }
 }
@@ -62,5 +76,5 @@ export async function* readFailedRecords(
 /** A run's failed records in input order, read a page at a time. */
 export async function* failedRecords(engine: Engine, id: string, query?: FailureQuery): AsyncGenerator<FailedRecord> {
   await requireRun(engine, id);
-  yield* readFailedRecords(engine.database, id, query);
+  yield* readFailedRecords(engine.database, engine.connectors, id, query);
 }

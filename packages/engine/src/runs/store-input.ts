@@ -1,6 +1,13 @@
 import { createHash } from 'node:crypto';
-import { type Connection, type Door, loadRecords, type Records, type SliceLimits, UserError } from '@rowmill/core';
-import { isGzip, type ReadingOptions, readBytes } from '@rowmill/formats';
+import {
+  type Connection,
+  type Connectors,
+  type Door,
+  loadRecords,
+  type Records,
+  SLICE_LIMITS,
+  UserError,
+} from '@rowmill/core';
 import { type InputPiece, insertInput, type StoredInput, selectInput } from '@rowmill/ledger';
 
 export type Submission = FileSubmission | { records: Records };
@@ -11,24 +18,27 @@ export interface FileSubmission {
   contentType?: string;
   encoding?: string;
   door?: Door;
-  reading?: ReadingOptions;
+  /** Options for the format. `sheet` picks one of several inputs in the file. */
+  reading?: { sheet?: string | number };
 }
 
-/** How the input is cut, unless a job's `blockSize` is smaller. */
-export const SLICE_LIMITS: SliceLimits = { bytes: 256 * 1024, records: 5000 };
 const CHUNK_BYTES = 1024 * 1024;
 const CHUNKS_IN_FLIGHT = 2;
 
-/** Stores a run's input. `content` is the digest of what it holds, unless it is empty. */
+/**
+ * Stores a run's input. `content` is the digest of what it holds, unless it is empty. With `connectors`, that is
+ * the digest of a compressed file's content.
+ */
 export async function storeInput(
   db: Connection,
   runId: string,
   input: Submission | undefined,
+  connectors?: Connectors,
 ): Promise<{ stored?: StoredInput; content?: string }> {
   if (!input) return {};
   const hash = createHash('sha256');
   let bytes = 0;
-  let gzipped = false;
+  let compressed = false;
   const storing: Promise<void>[] = [];
   try {
     // The next chunk is read while the database stores the last few.
@@ -37,7 +47,7 @@ export async function storeInput(
       storing.push(insertInput(db, runId, bytes, chunk));
       storing.at(-1)?.catch(() => {});
       hash.update(chunk.bytes);
-      gzipped ||= bytes === 0 && isGzip(chunk.bytes);
+      if (bytes === 0 && connectors) compressed = connectors.isCompressed(chunk.bytes);
       bytes += chunk.bytes.length;
     }
   } finally {
@@ -59,12 +69,17 @@ export async function storeInput(
       door,
       reading,
     },
-    content: (gzipped && (await digestUnpacked(db, runId, bytes))) || content,
+    content: (compressed && connectors && (await digestUnpacked(db, connectors, runId, bytes))) || content,
   };
 }
 
-/** One file gzipped twice gives different bytes. Data that cannot be unpacked gives nothing, and fails its load. */
-async function digestUnpacked(db: Connection, runId: string, size: number): Promise<string | undefined> {
+/** Compressing one file twice may give different bytes. Data that cannot be unpacked gives nothing, and fails its load. */
+async function digestUnpacked(
+  db: Connection,
+  connectors: Connectors,
+  runId: string,
+  size: number,
+): Promise<string | undefined> {
   async function* open(): AsyncGenerator<Uint8Array> {
     for (let start = 0; start < size; start += CHUNK_BYTES) {
       yield await selectInput(db, runId, { start, length: Math.min(CHUNK_BYTES, size - start) });
@@ -72,7 +87,7 @@ async function digestUnpacked(db: Connection, runId: string, size: number): Prom
   }
   const hash = createHash('sha256');
   try {
-    for await (const chunk of readBytes({ name: undefined, open })) hash.update(chunk);
+    for await (const chunk of connectors.decompress({ name: undefined, open })) hash.update(chunk);
     return hash.digest('hex');
   } catch (error) {
     if (error instanceof UserError) return undefined;

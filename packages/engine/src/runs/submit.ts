@@ -1,5 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { type Connection, findUnstorable, pack, type SubmitOptions, suggestNearest, UserError } from '@rowmill/core';
+import {
+  type Connection,
+  type Connectors,
+  findUnstorable,
+  pack,
+  type SubmitOptions,
+  suggestNearest,
+  UserError,
+} from '@rowmill/core';
 import { deleteChunk, insertRun, type JobRow, type NewRun, selectJobs, selectRunByKey } from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
 import { nudge, startRuns } from '../tickets.ts';
@@ -48,10 +56,15 @@ export async function submitRun(engine: Engine, request: RunRequest): Promise<Su
   const own = { ...request.params, 'rowmill sheet': sheet?.toString().toLowerCase() };
   const params = digestParams(request.distinguishedBy ?? own);
   // The run's row comes last, and its commit takes the chunks before it to the disk.
-  const submitted = await storeRun(database, request, database.housekeeping, (run, content) =>
-    content === undefined
-      ? insertRun(database, run)
-      : admitInput(database, run, { content, params }, { refuse: !request.force && !request.unattended }),
+  const submitted = await storeRun(
+    database,
+    request,
+    database.housekeeping,
+    (run, content) =>
+      content === undefined
+        ? insertRun(database, run)
+        : admitInput(database, run, { content, params }, { refuse: !request.force && !request.unattended }),
+    engine.connectors,
   );
   if (!submitted.repeated) await nudge(engine, () => startRuns(engine, request.job));
   return submitted;
@@ -63,6 +76,7 @@ export async function storeRun(
   request: RunRequest,
   chunkDb: Connection = db,
   insert = (run: NewRun, _content: string | undefined): Promise<boolean> => insertRun(db, run),
+  connectors?: Connectors,
 ): Promise<Submitted> {
   const { params = {}, idempotencyKey, fingerprint, force: forced, command } = request;
   checkRequest(request);
@@ -75,7 +89,7 @@ export async function storeRun(
   const dropInput = async (): Promise<void> => {
     while (await deleteChunk(chunkDb, 'inputs', id));
   };
-  const { stored: input, content } = await storeInput(chunkDb, id, request.input).catch(async (error) => {
+  const { stored: input, content } = await storeInput(chunkDb, id, request.input, connectors).catch(async (error) => {
     await dropInput().catch(() => {});
     throw error;
   });

@@ -28,6 +28,7 @@ import { readStatement } from './statement.ts';
 export interface Surroundings {
   session: Session;
   mailer: Mailer;
+  storeFor: SinkContext['storeFor'];
   log: Logger;
   params: Record<string, unknown>;
   run: RunInfo;
@@ -82,6 +83,10 @@ class HandlerContext implements SinkContext {
 
   get reserveNames(): SinkContext['reserveNames'] {
     return (names) => insertNames(this.#scope.ledger, this.run.id, this.position, names);
+  }
+
+  get storeFor(): SinkContext['storeFor'] {
+    return this.#around.storeFor;
   }
 
   get attempt(): SinkContext['attempt'] {

@@ -47,7 +47,7 @@ export function createHost(
     connections,
     leases: createLeases(engine),
     resources: createResources(engine),
-    factsOf: createRunFacts(engine.database),
+    factsOf: createRunFacts(engine),
     timeZoneOf: createTimeZones(engine.database),
     stopping: false,
   };

@@ -13,9 +13,23 @@ export async function runSinkHooks(work: Work, hook: keyof SinkHooks, counts?: R
   if (hooked.length === 0) return;
   const scope = (await openStepHost(work)).open(hook);
   const blame = await runInScope(scope, undefined, async (context) => {
-    const { db, mail, log, params, run, signal, submit, connection, attempt, keyLog, reserveNames } = context;
+    const { db, mail, log, params, run, signal, submit, connection, attempt, keyLog, reserveNames, storeFor } = context;
     for (const [position, { name, aggregator }] of hooked) {
-      const own = { db, mail, log, params, run, signal, submit, connection, attempt, keyLog, reserveNames, position };
+      const own = {
+        db,
+        mail,
+        log,
+        params,
+        run,
+        signal,
+        submit,
+        connection,
+        attempt,
+        keyLog,
+        reserveNames,
+        storeFor,
+        position,
+      };
       await aggregator?.sink?.[hook]?.(own, { counts: counts?.[name] as StepCounts, forced: work.run.forced });
     }
   });

@@ -1,4 +1,4 @@
-import { type Connection, type Job, type Step, stepsOf } from '@rowmill/core';
+import { type Connection, type Job, type Step, stepsOf, storeFor } from '@rowmill/core';
 import { isInStep, type Run, type Task } from '@rowmill/ledger';
 import type { RecordHome, StepHost } from '@rowmill/steps';
 import type { Logger } from 'pino';
@@ -68,7 +68,17 @@ export async function openStepHost(work: Work, defer?: StepHost['defer']): Promi
   const position = work.task.step;
   const pure = work.steps[position]?.pure ?? false;
   const keyLogOn = (ledger: Connection) => keyLogOf(ledger, run, position);
-  const around = { session, mailer: host.mailer, log, params: facts.params, run: info, position, pure, keyLogOn };
+  const around = {
+    session,
+    mailer: host.mailer,
+    log,
+    params: facts.params,
+    run: info,
+    position,
+    pure,
+    keyLogOn,
+    storeFor: (path: string) => storeFor(host.engine.connectors, path, job),
+  };
   const contextFor = (scope: SessionScope) => makeContext(scope, around);
   const { signal } = session;
   const timeout = timeoutOf(work);

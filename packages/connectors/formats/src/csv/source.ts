@@ -1,7 +1,15 @@
-import type { LoadContext, Loading, Source } from '@rowmill/core';
-import { aText } from '@rowmill/core';
+import {
+  aText,
+  type CutContext,
+  type Format,
+  inputSource,
+  type Layout,
+  type Loading,
+  type Source,
+  type SubmittedInput,
+} from '@rowmill/core';
 import type { Columns, PayloadOf, Row } from '../columns/declare.ts';
-import { readHead, requireInput } from '../input/bytes.ts';
+import { readHead } from '../input/bytes.ts';
 import { cutSlices } from '../input/cut.ts';
 import { readUtf8 } from '../input/text.ts';
 import { LIMITS, megabytes } from '../limits.ts';
@@ -11,8 +19,8 @@ import type { Cells } from '../table/layout.ts';
 import { listPassedOver, type Pass, unlisted, watchUnnamed } from '../table/passed-over.ts';
 import { forRejects, SAMPLE_ROWS, settleTable, type TableOptions } from '../table/settle.ts';
 import { settleColumns } from '../table/settle-columns.ts';
-import { type TableSourceOptions, tableSource } from '../table/source.ts';
-import { type CsvLayout, rowsOf, watched } from './decoder.ts';
+import { type TableSourceOptions, tableFormat } from '../table/source.ts';
+import { type CsvLayout, csvDecoder, rowsOf, watched } from './decoder.ts';
 import { findDialect, rejectsDialect } from './dialect.ts';
 import { withoutFooter } from './footer.ts';
 import { QuoteJudge } from './quotes.ts';
@@ -32,15 +40,19 @@ type CsvSettings = TableOptions & DialectOptions & Pick<CsvOptions, 'encoding'>;
  * just those, trimmed and typed. A row that cannot be read is a failed record of the step `source`.
  */
 export function csv<C extends Columns | undefined = undefined>(options: CsvOptions<C> = {}): Source<PayloadOf<C>, Row> {
-  return tableSource('csv()', options, { ...readingChecks('csv'), encoding: aText }, loadCsv);
+  return inputSource(csvFormat(options), 'CSV');
+}
+
+export function csvFormat(options: CsvOptions<Columns | undefined> = {}): Format<unknown, Layout> {
+  const format = tableFormat('csv', options, { ...readingChecks('csv'), encoding: aText }, cutCsv);
+  return { ...format, decoder: (layout) => csvDecoder(layout as CsvLayout) };
 }
 
 const FIRST_LOOK_BYTES = 512 * 1024;
 /** A file with very long rows is judged by fewer of them. */
 const SAMPLE_BYTES = 8 * 1024 * 1024;
 
-export async function loadCsv(context: LoadContext, own: CsvSettings): Promise<Loading> {
-  const input = requireInput(context, 'CSV');
+export async function cutCsv(input: SubmittedInput, context: CutContext, own: CsvSettings): Promise<Loading> {
   const refuse = refuser(input);
   const declared = withSubmitted(own, input);
   const read = () => readUtf8(input, declared.encoding);

@@ -1,17 +1,12 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { asBuffer, type LoadContext, type SubmittedInput, UserError } from '@rowmill/core';
+import { asBuffer, type SubmittedInput } from '@rowmill/core';
 import { LIMITS, megabytes } from '../limits.ts';
 import { type Refuse, refuser } from '../problems.ts';
 
 const MAX_CHUNK = 1024 * 1024;
 /** Enough for any signature, byte order mark or XML declaration. */
 const HEAD_BYTES = 256;
-
-export function requireInput({ job, input }: LoadContext, format: string): SubmittedInput {
-  if (input) return input;
-  throw new UserError('input', `Job "${job}" reads ${format}, but this run has no input. Submit a file with it.`);
-}
 
 export function startsWith(bytes: Uint8Array, signature: readonly number[]): boolean {
   return signature.every((byte, at) => bytes[at] === byte);

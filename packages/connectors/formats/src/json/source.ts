@@ -1,18 +1,22 @@
 import {
   type AnyRow,
+  type CutContext,
+  type Format,
+  inputSource,
   isText,
-  type LoadContext,
+  type Layout,
   type Loading,
   mustBe,
   readOptions,
   type Source,
   type SubmittedInput,
 } from '@rowmill/core';
-import { readHead, requireInput } from '../input/bytes.ts';
+import { readHead } from '../input/bytes.ts';
 import { cutSlices } from '../input/cut.ts';
 import { readUtf8 } from '../input/text.ts';
 import { LIMITS } from '../limits.ts';
 import { refuser } from '../problems.ts';
+import { jsonDecoder } from './decoder.ts';
 import { lineScanner } from './line-scanner.ts';
 import { ListScanner } from './list-scanner.ts';
 
@@ -23,13 +27,22 @@ export interface JsonOptions {
 
 /** Reads the items of a JSON list from the submitted input, gzipped or not. Integers beyond 2^53 arrive as bigint. */
 export function json<Payload = AnyRow>(options: JsonOptions = {}): Source<Payload> {
-  readOptions('json()', options, { path: mustBe("keys joined by dots, such as 'data.orders'", isText) });
-  return { kind: 'source', reads: 'input', load: (context) => loadJson(context, options.path) };
+  return inputSource(jsonFormat(options), 'JSON');
 }
 
-async function loadJson(context: LoadContext, path: string | undefined): Promise<Loading> {
-  const input = requireInput(context, 'JSON');
-  if (path === undefined && (await isJsonLines(input))) return loadJsonLines(context);
+export function jsonFormat(options: JsonOptions = {}): Format<unknown, Layout> {
+  readOptions('json()', options, { path: mustBe("keys joined by dots, such as 'data.orders'", isText) });
+  return {
+    kind: 'format',
+    name: 'json',
+    cut: (input, context) => cutJson(input, context, options.path),
+    // A .json file may turn out to hold JSON Lines.
+    decoder: ({ format }) => jsonDecoder(format as 'json' | 'jsonl'),
+  };
+}
+
+async function cutJson(input: SubmittedInput, context: CutContext, path: string | undefined): Promise<Loading> {
+  if (path === undefined && (await isJsonLines(input))) return cutJsonLines(input, context);
   const scanner = new ListScanner(path, refuser(input));
   async function* slices() {
     yield* cutSlices(readUtf8(input), scanner, context.limits);
@@ -55,11 +68,14 @@ async function isJsonLines(input: SubmittedInput): Promise<boolean> {
 
 /** Reads JSON Lines from the submitted input, gzipped or not. A line that is not JSON fails alone. */
 export function jsonl<Payload = AnyRow>(): Source<Payload> {
-  return { kind: 'source', reads: 'input', load: loadJsonLines };
+  return inputSource(jsonlFormat(), 'JSON Lines');
 }
 
-async function loadJsonLines(context: LoadContext): Promise<Loading> {
-  const input = requireInput(context, 'JSON Lines');
+export function jsonlFormat(): Format<unknown, Layout> {
+  return { kind: 'format', name: 'jsonl', cut: cutJsonLines, decoder: () => jsonDecoder('jsonl') };
+}
+
+async function cutJsonLines(input: SubmittedInput, context: CutContext): Promise<Loading> {
   const slices = cutSlices(readUtf8(input), lineScanner(refuser(input)), context.limits);
   return { layout: { format: 'jsonl', rules: 2 }, slices };
 }

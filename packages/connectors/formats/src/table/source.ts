@@ -1,8 +1,17 @@
-import { type Check, type LoadContext, type Loading, readOptions, type Source } from '@rowmill/core';
+import {
+  type Check,
+  type CutContext,
+  type Format,
+  type Layout,
+  type Loading,
+  readOptions,
+  type SubmittedInput,
+} from '@rowmill/core';
 import { type Columns, checkColumns, someColumns } from '../columns/declare.ts';
 import type { ValueOptions } from '../columns/options.ts';
 import type { RowOptions } from '../reading.ts';
 import { declaredColumns, type Wanted } from './bind.ts';
+import { holdsRejects } from './rejects.ts';
 import { relayoutTable } from './relayout.ts';
 
 /** The options that `csv()` and `xlsx()` share. */
@@ -11,19 +20,20 @@ export interface TableSourceOptions<C extends Columns | undefined = undefined> e
   columns?: C;
 }
 
-/** Checks a table format's options, and makes its source. */
-export function tableSource<Options extends TableSourceOptions<Columns | undefined>, Payload, Input>(
-  call: string,
+/** Checks a table format's options, and gives all of the format but its decoder. */
+export function tableFormat<Options extends TableSourceOptions<Columns | undefined>>(
+  name: string,
   options: Options,
   checks: Record<string, Check<unknown>>,
-  load: (context: LoadContext, settings: Options & { wanted?: Wanted }) => Promise<Loading>,
-): Source<Payload, Input> {
-  readOptions(call, options, { columns: someColumns, ...checks });
-  const wanted = options.columns && declaredColumns(checkColumns(call, options.columns));
+  cut: (input: SubmittedInput, context: CutContext, settings: Options & { wanted?: Wanted }) => Promise<Loading>,
+): Omit<Format<unknown, Layout>, 'decoder'> {
+  readOptions(`${name}()`, options, { columns: someColumns, ...checks });
+  const wanted = options.columns && declaredColumns(checkColumns(`${name}()`, options.columns));
   return {
-    kind: 'source',
-    reads: 'input',
-    load: (context) => load(context, { ...options, wanted }),
+    kind: 'format',
+    name,
+    cut: (input, context) => cut(input, context, { ...options, wanted }),
     relayout: (layout, raws) => relayoutTable(layout, raws, wanted, options),
+    holdsRejects,
   };
 }

@@ -1,8 +1,16 @@
-import type { LoadContext, Loading, Source, SubmittedInput } from '@rowmill/core';
-import { sliceParsed } from '@rowmill/core';
+import {
+  type CutContext,
+  type Format,
+  inputSource,
+  type Layout,
+  type Loading,
+  type Source,
+  type SubmittedInput,
+  sliceParsed,
+} from '@rowmill/core';
 import type { Columns, PayloadOf, Row } from '../columns/declare.ts';
-import { loadCsv } from '../csv/source.ts';
-import { readBytes, readHead, requireInput, startsWith } from '../input/bytes.ts';
+import { cutCsv } from '../csv/source.ts';
+import { readBytes, readHead, startsWith } from '../input/bytes.ts';
 import { OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE } from '../input/text.ts';
 import { type Refuse, refuser } from '../problems.ts';
 import { readingChecks, type SheetOptions, withSubmitted } from '../reading.ts';
@@ -10,9 +18,9 @@ import { listPassedOver, type Pass, unlisted, watchUnnamed } from '../table/pass
 import { PREFIX } from '../table/rejects.ts';
 import { forRejects, settleTable, type TableOptions } from '../table/settle.ts';
 import { settleColumns } from '../table/settle-columns.ts';
-import { type TableSourceOptions, tableSource } from '../table/source.ts';
+import { type TableSourceOptions, tableFormat } from '../table/source.ts';
 import { openArchive } from './archive.ts';
-import { cellText, type XlsxLayout } from './decoder.ts';
+import { cellText, type XlsxLayout, xlsxDecoder } from './decoder.ts';
 import { formulaCheck } from './formulas.ts';
 import { findSheet, isRejectsSheet, namedSheet } from './pick-sheet.ts';
 import { recordsOf, sampleOf, typedText, withoutSkipped } from './rows.ts';
@@ -30,13 +38,17 @@ type XlsxSettings = TableOptions & SheetOptions;
 export function xlsx<C extends Columns | undefined = undefined>(
   options: XlsxOptions<C> = {},
 ): Source<PayloadOf<C>, Row> {
-  return tableSource('xlsx()', options, readingChecks('xlsx'), loadXlsx);
+  return inputSource(xlsxFormat(options), 'a workbook');
 }
 
-export async function loadXlsx(context: LoadContext, own: XlsxSettings): Promise<Loading> {
-  const input = requireInput(context, 'a workbook');
+export function xlsxFormat(options: XlsxOptions<Columns | undefined> = {}): Format<unknown, Layout> {
+  const format = tableFormat('xlsx', options, readingChecks('xlsx'), cutXlsx);
+  return { ...format, decoder: (layout) => xlsxDecoder(layout as XlsxLayout) };
+}
+
+export async function cutXlsx(input: SubmittedInput, context: CutContext, own: XlsxSettings): Promise<Loading> {
   const refuse = refuser(input, 'row');
-  if (await isCsvInstead(input, refuse)) return loadCsv(context, forRejects(own));
+  if (await isCsvInstead(input, refuse)) return cutCsv(input, context, forRejects(own));
 
   const archive = await openArchive(input);
   try {
@@ -51,7 +63,7 @@ export async function loadXlsx(context: LoadContext, own: XlsxSettings): Promise
         ? await findSheet(sheets, pagesOf, settings, refuse)
         : namedSheet(sheets, settings.sheet, refuse);
     if (settings.sheet === undefined && sheets.length > 1) {
-      context.context?.log.info({ sheet: sheet.name }, `Reading one of the workbook's ${sheets.length} sheets`);
+      context.log.info({ sheet: sheet.name }, `Reading one of the workbook's ${sheets.length} sheets`);
     }
 
     function rowsOf(pass: Pass) {

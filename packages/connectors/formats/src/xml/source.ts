@@ -1,7 +1,10 @@
 import {
   type AnyRow,
+  type CutContext,
+  type Format,
+  inputSource,
   isText,
-  type LoadContext,
+  type Layout,
   type Loading,
   mustBe,
   RECORDS_LAYOUT,
@@ -10,8 +13,9 @@ import {
   type SubmittedInput,
   sliceParsed,
   suggestNearest,
+  valuesDecoder,
 } from '@rowmill/core';
-import { readBytes, readHead, requireInput } from '../input/bytes.ts';
+import { readBytes, readHead } from '../input/bytes.ts';
 import { readUtf8 } from '../input/text.ts';
 import { LIMITS, RECORD_TOO_LARGE, TOO_MANY_PARTS } from '../limits.ts';
 import { type Refuse, refuser } from '../problems.ts';
@@ -30,6 +34,10 @@ export interface XmlOptions {
  * name without its prefix; a repeated child becomes a list. Every value is a string.
  */
 export function xml<Payload = AnyRow>(options: XmlOptions = {}): Source<Payload> {
+  return inputSource(xmlFormat(options), 'XML');
+}
+
+export function xmlFormat(options: XmlOptions = {}): Format<unknown, Layout> {
   readOptions('xml()', options, {
     element: mustBe(
       "an element's name, such as 'order'",
@@ -37,11 +45,15 @@ export function xml<Payload = AnyRow>(options: XmlOptions = {}): Source<Payload>
     ),
     lists: mustBe('a list of element names', (value) => Array.isArray(value) && value.every(isText)),
   });
-  return { kind: 'source', reads: 'input', load: (context) => loadXml(context, options) };
+  return {
+    kind: 'format',
+    name: 'xml',
+    cut: (input, context) => cutXml(input, context, options),
+    decoder: () => valuesDecoder,
+  };
 }
 
-async function loadXml(context: LoadContext, options: XmlOptions): Promise<Loading> {
-  const input = requireInput(context, 'XML');
+async function cutXml(input: SubmittedInput, context: CutContext, options: XmlOptions): Promise<Loading> {
   const refuse = refuser(input);
   async function* pages() {
     const reader = recordReader(options, refuse);

@@ -9,6 +9,7 @@ import {
   type Loading,
   type Original,
   type Slice,
+  type SliceFormat,
   type SliceLimits,
   type SqlColumn,
   summarize,
@@ -51,6 +52,8 @@ export function loadRows(
   }
   return { layout, slices: slices() };
 }
+
+export const sqlRowsFormat: SliceFormat = { name: 'sql-rows', decoder: sqlRowsDecoder };
 
 /** A record's raw form is its row's text. */
 export function sqlRowsDecoder({ columns }: SqlRowsLayout): Decoder {

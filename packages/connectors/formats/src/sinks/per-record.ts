@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
-import { extname, join } from 'node:path';
+import { extname } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import {
   type AnyRow,
   aBoolean,
@@ -13,12 +13,10 @@ import {
   RecordError,
   readOptions,
   type SinkContext,
+  type Store,
 } from '@rowmill/core';
 import pMap from 'p-map';
-import { linkOrCopy } from './durable.ts';
-import { asFileError } from './file-error.ts';
 import { csvLines, jsonLine } from './lines.ts';
-import { writeWhole } from './whole-file.ts';
 
 export interface FilePerRecordOptions {
   /** Lets a run replace a file that was there before it. Two records of one run still cannot name one file. */
@@ -68,7 +66,8 @@ export function filePerRecord<Payload = AnyRow>(
           record.fail(error);
         }
       }
-      const save = (file: NamedFile) => saveFile(join(directory, file.name), file, overwrite);
+      const store = context.storeFor(directory);
+      const save = (file: NamedFile) => saveFile(store, store.resolve(directory, file.name), file, overwrite);
       await pMap(await withOwnNames(context, files), save, { concurrency: FILES_AT_ONCE });
     },
   };
@@ -106,18 +105,12 @@ async function withOwnNames(context: SinkContext, files: NamedFile[]): Promise<N
   });
 }
 
-async function saveFile(path: string, { record, content }: NamedFile, overwrite: boolean): Promise<void> {
-  async function placeIfNew(draft: string) {
-    try {
-      await linkOrCopy(draft, path);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-      if ((await readFile(path).catch(() => undefined))?.equals(content)) return;
-      const message = `${path} is there already, with other content. To replace such files, pass { overwrite: true }.`;
-      record.fail(new RecordError('FILE:EXISTS', message));
-    }
-  }
-  await writeWhole(path, content, overwrite ? {} : { place: placeIfNew }).catch((error) => {
-    throw asFileError(path, error);
+async function saveFile(store: Store, path: string, { record, content }: NamedFile, overwrite: boolean): Promise<void> {
+  if (await store.write(path, content, { overwrite })) return;
+  const present = await buffer(store.open(path, { length: content.length + 1 })).catch((error) => {
+    if (classify(error) !== 'record') throw error;
   });
+  if (present?.equals(content)) return;
+  const message = `${path} is there already, with other content. To replace such files, pass { overwrite: true }.`;
+  record.fail(new RecordError('FILE:EXISTS', message));
 }

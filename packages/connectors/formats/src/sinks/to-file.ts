@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { format, parse } from 'node:path';
 import {
   aBoolean,
@@ -10,10 +9,8 @@ import {
   readOptions,
   type StreamSink,
 } from '@rowmill/core';
-import { aDelimiter } from '@rowmill/formats';
-import { asFileError } from './file-error.ts';
+import { aDelimiter } from '../csv/writing.ts';
 import { type CsvFileOptions, csvHeader, csvLines, jsonLine, type LineWriter } from './lines.ts';
-import { removeDrafts, writeWhole } from './whole-file.ts';
 
 /** A path, or a function that makes one from the run's id or `params`. */
 export type FilePath = string | ((context: Context) => string);
@@ -53,18 +50,14 @@ function fileSink(name: string, given: FilePath, openLines: () => LineWriter, em
     async write(records, context) {
       const path = pathFor(context);
       const tag = `${context.run.id}-${context.position}`;
-      try {
-        await removeDrafts(path, tag);
-        await writeWhole(path, inChunks(records, openLines(), context.signal), { tag });
-      } catch (error) {
-        throw asFileError(path, error);
-      }
+      await context.storeFor(path).write(path, inChunks(records, openLines(), context.signal), { tag });
     },
     // A stream is not called for zero records, and an earlier run's file would pass for this one's.
     async publish(context, { counts }) {
       if (counts.accepted > counts.failed) return;
       const path = pathFor(context);
-      if (existsSync(path)) await writeWhole(path, empty);
+      const store = context.storeFor(path);
+      if (await store.stat(path)) await store.write(path, empty);
     },
   };
 }

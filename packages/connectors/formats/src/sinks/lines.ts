@@ -1,5 +1,5 @@
 import { fieldsOf, jsonText, quote, RecordError, suggestNearest } from '@rowmill/core';
-import { csvRow, toCellText } from '@rowmill/formats';
+import { csvRow, toCellText } from '../csv/writing.ts';
 
 /** Turns payloads into a file's lines, each with its line break. It throws a `RecordError` for one that has no line. */
 export type LineWriter = (payload: unknown) => string;

@@ -1,0 +1,6 @@
+import type { MailMessage } from '@rowmill/core';
+
+export interface Transport {
+  deliver(message: MailMessage & { messageId: string }): Promise<void>;
+  close(): void;
+}
