@@ -51,7 +51,7 @@ describe('with services running', async () => {
     await queue.pause();
     const { stderr } = await run('show', id);
     await queue.resume().finally(engine.close);
-    expect(stderr).toContain('Step "save" is held, because its queue is paused.');
+    expect(stderr).toContain('Step "save" is waiting, because its queue is paused.');
 
     expect(await json('pause', id)).toMatchObject({ status: 'paused' });
     expect((await run('resume', id)).stdout).toBe(`Run ${id} is running.\n`);

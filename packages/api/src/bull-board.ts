@@ -6,7 +6,7 @@ import { type Engine, listJobs } from '@rowmill/engine';
 import type { FastifyInstance } from 'fastify';
 import { contentPolicy } from './guard/guard.ts';
 
-/** Pausing, limiting and removing can only delay records. Tickets themselves are the engine's to write. */
+/** Pausing, limiting and removing can only delay records. Only the engine may add or edit a ticket. */
 const ALLOWED_CHANGES =
   /\/(pause|resume|clean|clean\/:queueStatus|empty|obliterate|concurrency|rate-limit(\/release)?)$/;
 const WEB_FONTS = /<link href="https:[^>]*>/g;
@@ -56,7 +56,10 @@ class TicketQueue extends BullMQAdapter {
     });
   }
 
-  /** Without the percent escapes, which Bull Board would decode twice. A plain dot would make two names one. */
+  /**
+   * Removes the percent escapes, which Bull Board would decode twice. An escaped dot becomes "·", because a dot
+   * separates job from step.
+   */
   override getName(): string {
     return decodeURIComponent(super.getName().replaceAll('%2e', '·'));
   }

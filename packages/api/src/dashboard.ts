@@ -42,7 +42,7 @@ export async function dashboard(app: FastifyInstance): Promise<void> {
   await app.register(assets);
 }
 
-/** The sign-in page needs these, and they hold nothing that the published package does not. */
+/** These files need no token: the sign-in page uses them, and they are all in the published package. */
 async function assets(app: FastifyInstance): Promise<void> {
   app.addHook('onRoute', (route) => {
     route.config = { ...route.config, open: true };

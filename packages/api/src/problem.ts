@@ -12,7 +12,7 @@ import {
 } from '@rowmill/core';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifySchemaValidationError } from 'fastify';
 
-/** A request that is turned down for a reason of HTTP's own. Its message is for the caller. */
+/** An error with an HTTP status. Its message is sent to the caller. */
 export class Refusal extends Error {
   readonly statusCode: number;
   /** What `force` would accept. */
@@ -81,7 +81,7 @@ interface Fault extends FastifySchemaValidationError {
   parentSchema?: { properties?: object };
 }
 
-/** Words a schema's complaint about one part of a request. */
+/** Turns a validation error in one part of a request into a message for the caller. */
 export function explainInvalid([fault]: Fault[], part: string): Error {
   const { params = {}, parentSchema, instancePath, message, data } = fault ?? {};
   if (params.additionalProperty !== undefined) {

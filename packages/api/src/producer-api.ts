@@ -23,7 +23,7 @@ export async function producerApi(app: FastifyInstance, engine: Engine, stopping
   });
   for (const schema of SHARED_SCHEMAS) app.addSchema(schema);
 
-  // These two read their bodies in their own ways, so each gets a scope.
+  // These routes parse request bodies in their own ways, so each group gets a Fastify scope.
   await app.register(async (scope) => submitRoutes(scope, engine, stopping));
   await app.register(async (scope) => controlRoutes(scope, engine));
   runRoutes(app, engine);
@@ -32,7 +32,7 @@ export async function producerApi(app: FastifyInstance, engine: Engine, stopping
   app.get('/api/openapi.json', { schema: { hide: true } }, async () => withOptionalBodies(app.swagger()));
 }
 
-/** The generator marks every request body as required, and none is. */
+/** @fastify/swagger marks every request body as required, but all of ours are optional. */
 function withOptionalBodies(document: object): object {
   return JSON.parse(JSON.stringify(document), (key, value) =>
     key === 'requestBody' ? { ...value, required: false } : value,

@@ -16,7 +16,10 @@ export interface ApiOptions {
 
 export interface Api {
   url: string;
-  /** Answers the callers that wait for a run, gives other requests a moment to end, then cuts them off. */
+  /**
+   * Answers the callers that are waiting for a run, gives other requests two seconds to end, then closes their
+   * connections.
+   */
   stop(): Promise<void>;
 }
 

@@ -25,12 +25,12 @@ export function readUpload(
   const given = name ?? parseDisposition(headers['content-disposition'] ?? '').parameters.filename;
   return {
     bytes: mayBeCurl ? refuseJoinedLines(bodyOf(request)) : bodyOf(request),
-    // Jobs build paths from the name, so it never has a folder.
+    // Jobs build paths from the name, so any folder is removed.
     name: given?.replace(/^.*[/\\]|\p{Cc}/gsu, '').replace(/^\.+$/, '') || undefined,
-    // curl calls every body a form unless told otherwise, so that type says nothing.
+    // curl sends the form type by default, so that type says nothing about the file.
     contentType: type?.essence === FORM ? undefined : type?.essence,
     encoding: encoding ?? type?.params.get('charset') ?? undefined,
-    // Only browsers name the page that a request comes from.
+    // Only browsers send an Origin header.
     door: headers.origin ? 'browser' : 'upload',
     reading,
   };
@@ -39,7 +39,7 @@ export function readUpload(
 async function* bodyOf(request: IncomingMessage): AsyncIterable<Uint8Array> {
   request.setTimeout(SILENCE_MILLIS);
   try {
-    // The connection has to outlive a reader that gives up, or the caller would never hear why.
+    // Keep the connection open if the reader stops early, so that the caller receives the error.
     yield* request.iterator({ destroyOnReturn: false });
   } finally {
     request.socket?.setTimeout(0);

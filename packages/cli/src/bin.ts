@@ -6,15 +6,16 @@ import { createProgram } from './program.ts';
 
 // With memory to spare, V8 lets garbage grow to several times what is in use.
 setFlagsFromString('--heap-growing-percent=100');
-// A block's records all outlive a young collection or two, from which V8 would conclude that they live long.
+// A block's records survive one or two young collections, so V8 would wrongly allocate later ones in the old
+// generation.
 setFlagsFromString('--no-allocation-site-pretenuring');
 
-// A reader such as `head` has seen enough.
+// EPIPE means that a reader such as `head` has closed the pipe.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
   process.exit();
 });
-// Work goes on when nobody reads its logs.
+// A closed standard error must not stop the work.
 process.stderr.on('error', () => {});
 
 try {
@@ -23,8 +24,8 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
-    const { explain, printFailure } = await import('./output/failure.ts');
-    printFailure(explain(error));
+    const { explain, printError } = await import('./output/error.ts');
+    printError(explain(error));
   }
 }
 await exit();

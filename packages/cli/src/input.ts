@@ -26,7 +26,7 @@ export async function hasFailureIds(path: string): Promise<boolean> {
   return false;
 }
 
-/** What makes two calls the same call. A pipe has none. */
+/** A hash of the call's options and input, which identifies a repeated call. Undefined if the input is a pipe. */
 export async function fingerprintOf(path: string | undefined, call: unknown): Promise<string | undefined> {
   const hash = createHash('sha256').update(`${JSON.stringify(call)}\n`);
   if (path !== undefined) {

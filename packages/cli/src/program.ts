@@ -18,8 +18,8 @@ const supervisor = () => import('./work/supervisor.ts');
 
 function goOnWith(verb: 'resume' | 'retry') {
   return async (run: string, { job: jobFile, ...options }: { job?: string }) => {
-    const task = { verb, run, jobFile, ...options };
-    await (jobFile ? (await supervisor()).supervise(task) : (await control()).resumeOrRetry(task));
+    const call = { verb, run, jobFile, ...options };
+    await (jobFile ? (await supervisor()).supervise(call) : (await control()).resumeOrRetry(call));
   };
 }
 
@@ -54,8 +54,8 @@ export function createProgram(): Command {
     .addOption(shared.force())
     .option('--check', 'only read the input and report what cannot be read')
     .action(async (jobFile, input, options) => {
-      const task = { verb: 'run', jobFile, input, ...(await withReading(options)) };
-      await (options.check ? (await import('./verbs/check.ts')).check(task) : (await supervisor()).supervise(task));
+      const call = { verb: 'run', jobFile, input, ...(await withReading(options)) };
+      await (options.check ? (await import('./verbs/check.ts')).check(call) : (await supervisor()).supervise(call));
     });
 
   verb(

@@ -2,9 +2,9 @@ import { hasEnded, type Job, UserError } from '@rowmill/core';
 import { type Engine, isAttended } from '@rowmill/engine';
 import { type Run, selectRunPage } from '@rowmill/ledger';
 import { nameRun, resumeCommand } from './output/wording.ts';
-import type { Task } from './work/task.ts';
+import type { Call } from './work/call.ts';
 
-/** A run that a new one would have to wait for. One that has only its On Complete left is no obstacle. */
+/** A run that a new run would have to wait for. A run with only its On Complete left does not count. */
 export async function findUnendedRun({ database }: Engine, job: Job): Promise<Run | undefined> {
   if (job.schedulingStrategy === 'ROUND_ROBIN') return undefined;
   for (const status of ['paused', 'running', 'loading', 'queued'] as const) {
@@ -19,17 +19,17 @@ export async function isStuck(engine: Engine, run: Run): Promise<boolean> {
   return !hasEnded(run.status) && run.ending === null && (run.status === 'paused' || !(await isAttended(engine, run)));
 }
 
-/** Working on it unasked would process input that the caller did not name. */
-export async function refuseIfStuck(engine: Engine, ahead: Run | undefined, task: Task): Promise<void> {
-  if (ahead && (await isStuck(engine, ahead))) refuseToWaitFor(ahead, task);
+/** Resuming the run ahead automatically would process input that the caller did not name. */
+export async function refuseIfStuck(engine: Engine, ahead: Run | undefined, call: Call): Promise<void> {
+  if (ahead && (await isStuck(engine, ahead))) refuseToWaitFor(ahead, call);
 }
 
-export function refuseToWaitFor(ahead: Run, task: Task): never {
+export function refuseToWaitFor(ahead: Run, call: Call): never {
   const { id, job, status } = ahead;
   const state = status === 'paused' ? 'is paused' : 'has nobody working on it';
   throw new UserError(
     'conflict',
     `Job "${job}": run ${nameRun(ahead)} holds the turn and ${state}.\n` +
-      `To finish it: ${resumeCommand(id, task)}\nTo drop it: rowmill cancel ${id}`,
+      `To finish it: ${resumeCommand(id, call)}\nTo drop it: rowmill cancel ${id}`,
   );
 }

@@ -2,7 +2,7 @@ import { openEngine, readSettings } from '@rowmill/app';
 import type { Engine } from '@rowmill/engine';
 import { createLog } from './output/log.ts';
 
-/** For a verb that looks or steers, and runs no service. */
+/** Opens the engine for a verb that runs no service. */
 export async function withEngine<T>(use: (engine: Engine) => Promise<T>): Promise<T> {
   const settings = readSettings();
   const engine = await openEngine(settings, { log: createLog(settings.logLevel, 'readable') });

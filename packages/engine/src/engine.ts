@@ -3,7 +3,7 @@ import type { Database } from '@rowmill/ledger';
 import type { Consumer, Queues } from '@rowmill/queue';
 import type { Logger } from 'pino';
 
-/** A process's hold on one ledger and its queues. */
+/** A process's connections to one ledger and its queues. */
 export interface Engine {
   database: Database;
   queues: Queues;
@@ -17,7 +17,7 @@ export interface Service {
   stop(): Promise<void>;
 }
 
-/** A service that is the sum of its consumers. */
+/** A service that consists only of consumers. Stopping the service closes them. */
 export async function serviceOf(starting: Promise<Consumer>[]): Promise<Service> {
   const consumers = await Promise.all(starting);
   return {

@@ -9,7 +9,7 @@ export function loadQueue(job: string): string {
   return `${escapeName(job)}~load`;
 }
 
-/** Groups that cross blocks, streams and On Complete. */
+/** The aggregator service's queue: groups that cross blocks, streams and On Complete. */
 export function aggregatorQueue(job: string): string {
   return `${escapeName(job)}~aggregate`;
 }
@@ -24,7 +24,7 @@ export function ownedBy(owner: string | null, queue: string): string {
   return owner === null ? queue : `${queue}~${owner}`;
 }
 
-/** Leaves no character that BullMQ refuses or that separates the parts of a name. */
+/** Percent-encodes every character that BullMQ refuses or that separates the parts of a queue's name. */
 function escapeName(name: string): string {
   return name.replace(/[^\w -]/gu, (character) => Buffer.from(character).toString('hex').replace(/../g, '%$&'));
 }

@@ -14,19 +14,19 @@ import { aggregatorQueue, loadQueue, ownedBy, stepQueue, TRACKER_QUEUE } from '.
 
 export interface TicketData {
   run: string;
-  /** For people who look at the queue. */
+  /** The range of record indexes, shown in Bull Board. */
   records?: string;
   task: number;
   generation: number;
-  /** The task may be what kills processes. */
+  /** The task is suspected of crashing its process, so it runs with no other task. */
   alone?: true;
 }
 
 export type RunRef = Pick<Run, 'id' | 'job' | 'maxConcurrency'>;
 
 /**
- * Queues a ticket for each of the run's tasks that can start, within its window, and gives those tasks. Nothing else
- * enqueues work. It is safe to call at any time, and must be called after every commit that may have freed a task.
+ * Sends a ticket for each of the run's tasks that can start and fits in the window, and returns those tasks. Nothing
+ * else enqueues work. Safe to call at any time; call it after every commit that may have made a task ready.
  */
 export async function issueTickets(engine: Engine, run: RunRef): Promise<TicketedTask[]> {
   const { database, queues } = engine;
@@ -46,7 +46,7 @@ export async function issueTickets(engine: Engine, run: RunRef): Promise<Tickete
   return tasks;
 }
 
-/** The limit is the job's, so a place that one run frees may go to another. */
+/** `maxConcurrency` limits the whole job, so a slot that one run frees may go to another run. */
 function markWithinLimit({ database }: Engine, run: RunRef, limit: number): Promise<TicketedTask[]> {
   return inTransaction(database, async (tx) => {
     await lockJob(tx, run.job);
@@ -76,7 +76,7 @@ export function wakeTracker({ queues }: Engine, runId: string): Promise<void> {
   return queues.wake(TRACKER_QUEUE, runId);
 }
 
-/** For what follows a commit: it only saves time, because the tracker's sweep would do it too. */
+/** Runs best-effort work after a commit. An error is only logged, because the tracker's sweep repeats the work. */
 export async function nudge({ log }: Engine, work: () => Promise<unknown>): Promise<void> {
   try {
     await work();

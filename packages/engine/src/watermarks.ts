@@ -11,7 +11,7 @@ import {
 import { insertWatermark, inTransaction, resetWatermark, selectWatermarks, type WatermarkRow } from '@rowmill/ledger';
 import type { Engine } from './engine.ts';
 
-/** One of a job's watermarks, as people see it. */
+/** One of a job's watermarks, as the command shows it. */
 export interface WatermarkView {
   params: ScopeParams;
   /** The highest value that a successful run has read, or that was set since. */
@@ -21,13 +21,16 @@ export interface WatermarkView {
 const NUMBER = /^-?\d+(\.\d+)?$/;
 const ISO_TIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?)?$/;
 
-/** The job's watermarks that these parameters can mean. Without any, all of them. */
+/** The job's watermarks that match these parameters, or all of them if none is given. */
 export async function findWatermarks(engine: Engine, job: string, given: ScopeParams = {}): Promise<WatermarkView[]> {
   const all = await selectWatermarks(engine.database, job);
   return (Object.keys(given).length === 0 ? all : select(all, given)).map(viewOf);
 }
 
-/** The next run with these parameters reads every row at or after `value`, read before or not; after `'none'`, every row. */
+/**
+ * Makes the next run with these parameters read every row at or after `value`, even rows that an earlier run has read.
+ * `'none'` makes it read every row.
+ */
 export async function setWatermark(
   { database, log }: Engine,
   job: string,
@@ -74,12 +77,12 @@ function parseValue(value: string): string {
   );
 }
 
-/** The one with just these parameters, or else those that have more, or else the one that needs only some of them. */
+/** Prefers an exact match, then watermarks with more parameters than were given, then those with fewer. */
 function select(all: WatermarkRow[], given: ScopeParams): WatermarkRow[] {
   const including = all.filter((row) => hasParams(viewOf(row).params, given));
   const exact = including.filter((row) => hasParams(given, viewOf(row).params));
   if (including.length > 0) return exact.length > 0 ? exact : including;
-  // Where the query reads a parameter that was not given, one of the others may be a misspelling of it.
+  // A watermark with a null parameter is excluded: one of the given names may be a misspelling of that parameter.
   return all.filter(({ params }) => params && !Object.values(params).includes(null) && hasParams(given, params));
 }
 

@@ -1,32 +1,32 @@
 import type { Connection, FailurePlace } from '@rowmill/core';
 import type { FailureRow } from './failures.ts';
 
-/** Where a record first failed: that run's `seq`, and its index there. Records of one job are ordered by it. */
+/** Where a record first failed: that run's `seq`, and the record's index in the run. It orders a job's records. */
 export interface Identity {
   originSeq: number;
   originIndex: number;
 }
 
 interface Traced extends Identity, FailurePlace {
-  /** Its key in the run that was asked about; null unless it kept one from an earlier run. */
+  /** The record's key in the run that was asked about; null unless the key was inherited from an earlier run. */
   askedKey: string | null;
 }
 
-/** A failed record that nobody has. `runId` and `index` are those of its latest failure. */
+/** A failed record that no run has claimed. `runId` and `index` are those of its latest failure. */
 export interface OpenRecord extends Traced, Pick<FailureRow, 'position' | 'step' | 'key' | 'inAggregator'> {
   state: 'open';
-  /** The length of what was kept of it, which `selectKeptRecords` gives. */
+  /** The size of the stored record, which `selectKeptRecords` returns. */
   bytes: number;
-  /** The steps whose writes for it had been committed before that run, or by a later one that was cancelled. */
+  /** The steps that committed writes for the record before that run, or in a later run that was cancelled. */
   written: string[];
 }
 
-/** What has become of a failed record. One that is `held` is in a run that has yet to finish it. */
-export type Standing = OpenRecord | (Traced & { state: 'done' | 'held' });
+/** The present state of a failed record. A `claimed` record is in a run that has not finished it. */
+export type Standing = OpenRecord | (Traced & { state: 'done' | 'claimed' });
 
 /**
- * The standing of each of these records; undefined for one that is not known to have failed in a run of the job.
- * The claims of the run `loading` do not count.
+ * The standing of each record, or undefined if no run of the job is known to have failed it. Claims made by the run
+ * `loading` are ignored.
  */
 export async function selectStandings(
   db: Connection,
@@ -34,10 +34,10 @@ export async function selectStandings(
   records: readonly (FailurePlace | undefined)[],
   loading = '',
 ): Promise<(Standing | undefined)[]> {
-  // Each `offset 0` holds the planner to an index probe: these tables grow faster than their statistics.
+  // Each `offset 0` forces an index lookup per row. These tables grow faster than their statistics.
   const { rows } = await db.query<Standing & { place: number }>(
-    `select place::int - 1 as place, asked.key as "askedKey", origin.*, holder.run_id as "runId", holder.index,
-       case when f.record is not null then 'open' when last.outcome = 'done' then 'done' else 'held' end as state,
+    `select place::int - 1 as place, asked.key as "askedKey", origin.*, latest.run_id as "runId", latest.index,
+       case when f.record is not null then 'open' when last.outcome = 'done' then 'done' else 'claimed' end as state,
        coalesce(last.written, '{}') as written, f.position, f.step, f.key, f.in_aggregator as "inAggregator",
        octet_length(f.record) as bytes
      from unnest($2::text[], $3::bigint[]) with ordinality as given(run_id, index, place)
@@ -54,10 +54,10 @@ export async function selectStandings(
          and run_id <> $4 order by id desc limit 1) last on true
      cross join lateral (
        select case when last.outcome = 'dropped' then last.from_run else coalesce(last.run_id, given.run_id) end as run_id,
-         case when last.outcome = 'dropped' then last.from_index else coalesce(last.index, given.index) end as index) holder
+         case when last.outcome = 'dropped' then last.from_index else coalesce(last.index, given.index) end as index) latest
      left join lateral (
-       select * from rowmill.failures where run_id = holder.run_id and index = holder.index and record is not null
-         and (select loaded from rowmill.runs where id = holder.run_id) offset 0) f on true`,
+       select * from rowmill.failures where run_id = latest.run_id and index = latest.index and record is not null
+         and (select loaded from rowmill.runs where id = latest.run_id) offset 0) f on true`,
     [job, records.map((record) => record?.runId), records.map((record) => record?.index), loading],
   );
   const standings = new Array<Standing | undefined>(records.length).fill(undefined);
@@ -66,7 +66,9 @@ export async function selectStandings(
 }
 
 export interface NewClaim {
-  /** The record's index in the run that claims it. It is negative if the filter has dropped it, or a new version replaces it. */
+  /**
+   * The record's index in the claiming run. Negative if the filter dropped the record, or a newer version replaces it.
+   */
   index: number;
   from: Identity & FailurePlace;
   written: string[];
@@ -93,12 +95,12 @@ export async function insertClaims(tx: Connection, runId: string, claims: readon
   return rowCount === claims.length;
 }
 
-/** For a load that did not finish. */
+/** Undoes the claims of a load that did not finish. */
 export async function deleteClaims(db: Connection, runId: string): Promise<void> {
   await db.query('delete from rowmill.claims where run_id = $1', [runId]);
 }
 
-/** The identities of those of these records that the run has claimed, by index. */
+/** By index, the identity of each of these records that the run has claimed. */
 export async function selectIdentities(db: Connection, runId: string, indexes: readonly number[]) {
   const { rows } = await db.query<Identity & { index: number }>(
     `select c.* from unnest($2::bigint[]) as given(index) cross join lateral (
@@ -113,11 +115,11 @@ const CLAIMED_SINCE = `select from rowmill.claims
   where origin_seq = c.origin_seq and origin_index = c.origin_index and id > c.id offset 0`;
 
 /** SQL: the record of the claim `c` has not failed again, and no run has claimed it since. */
-const UNSETTLED = `c.outcome is distinct from 'done'
+const UNRESOLVED = `c.outcome is distinct from 'done'
   and not exists (select from rowmill.failures where run_id = c.run_id and index = c.index offset 0)
   and not exists (${CLAIMED_SINCE})`;
 
-/** Gives up records that the run has not finished. They have got through the steps `written`. */
+/** Releases the claims on records that the run has not finished. `written` are the steps that have written for them. */
 export async function dropClaims(
   tx: Connection,
   runId: string,
@@ -126,24 +128,24 @@ export async function dropClaims(
 ) {
   await tx.query(
     `update rowmill.claims c set outcome = 'dropped', written = array(select distinct unnest(written || $3::text[]))
-     where run_id = $1 and index = any($2::bigint[]) and ${UNSETTLED}`,
+     where run_id = $1 and index = any($2::bigint[]) and ${UNRESOLVED}`,
     [runId, indexes, written],
   );
 }
 
 /**
- * Marks the run's claimed records as done, apart from those that failed again or are `unfinished`, and counts each as
+ * Marks the run's claimed records as done, except those that failed again or are `unfinished`. Each then counts as
  * resolved in every run in which it had failed.
  */
 export async function resolveClaims(tx: Connection, runId: string, unfinished: readonly number[]): Promise<void> {
-  // Not a join, which the planner would make quadratic for a run that its statistics do not have.
+  // Not a join: without statistics for this run, the planner would choose a quadratic plan.
   await tx.query(
     `with done as (
        update rowmill.claims c set outcome = 'done'
        where ctid = any(array(
          select (select ctid from rowmill.claims where run_id = $1 and index = finished.index)
          from (select index from rowmill.claims where run_id = $1 except select unnest($2::bigint[])) finished))
-         and ${UNSETTLED}
+         and ${UNRESOLVED}
        returning origin_seq, origin_index
      ), failed_in as (
        select r.id from done join rowmill.runs r on r.seq = done.origin_seq
@@ -161,7 +163,7 @@ export async function resolveClaims(tx: Connection, runId: string, unfinished: r
   );
 }
 
-/** How many of the records that a stopped run has not finished have been claimed by another since. */
+/** Counts a stopped run's unfinished records that another run has claimed since. */
 export async function countLostClaims(db: Connection, runId: string): Promise<number> {
   const { rows } = await db.query<{ count: number }>(
     `select count(*) from rowmill.claims c where run_id = $1 and outcome is distinct from 'done' and exists (${CLAIMED_SINCE})
@@ -171,7 +173,9 @@ export async function countLostClaims(db: Connection, runId: string): Promise<nu
   return rows[0]?.count ?? 0;
 }
 
-/** For a run that is about to be purged, while runs in which its claimed records had failed are still there. */
+/**
+ * Call before purging a run. Its claims will be deleted, so the earlier failures of those records must not look open.
+ */
 export async function markUntraceable(db: Connection, runId: string): Promise<void> {
   await db.query(
     `update rowmill.failures set untraceable = true where (run_id, index) in (

@@ -2,7 +2,7 @@ import type { Connection, ErrorCount, StepCounts } from '@rowmill/core';
 
 const REFUSED = 'RM001';
 
-/** What some of a step's handlers were seen to do. See `StepRow`. */
+/** The writes that were observed in a step's handlers. See `StepRow`. */
 export interface StepWrites {
   position: number;
   wrote: boolean;
@@ -13,7 +13,7 @@ export interface StepWrites {
 export interface Counts {
   successful: number;
   failed: number;
-  /** Those of the failed that were carried over from an earlier run. */
+  /** The failed records that had also failed in an earlier run. */
   carriedFailed: number;
   /** By position. */
   steps: StepCounts[];
@@ -22,9 +22,10 @@ export interface Counts {
 }
 
 /**
- * Adds to the counts of a run, its steps, its errors and its progress, and decides to stop it when it is over its limit.
- * Call it last: it locks the run's row, and takes the others only behind that lock. Gives the errors that the run had
- * not seen before, or undefined when the run no longer takes work, in which case the transaction has failed.
+ * Adds to the counts of a run, its steps, its errors and its progress, and marks the run to stop if it is over its
+ * failure limit. Call it last in the transaction: it locks the run's row, and then the other rows. Returns the error
+ * types that are new to the run, or undefined if the run accepts no more work, in which case the transaction has
+ * failed.
  */
 export async function addCounts(
   tx: Connection,
@@ -87,7 +88,7 @@ export async function addCounts(
   }
 }
 
-/** A run's most frequent errors. A job that puts an id in its error types could have millions. */
+/** Only a run's most frequent errors are read. A job that puts an id in its error types could have millions. */
 const MAX_ERROR_ROWS = 1000;
 
 export async function selectErrors(
@@ -116,7 +117,7 @@ export async function selectRecentRates(db: Connection, runIds: readonly string[
   return new Map(rows.map(({ id, rate }) => [id, rate]));
 }
 
-/** The run's rate in at most about `points` equal periods, the idle ones too. One that is still going on is left out. */
+/** The run's rate in about `points` equal periods or fewer, including idle ones. The current period is left out. */
 export async function selectThroughput(db: Connection, runId: string, points: number) {
   const { rows } = await db.query<{ at: Date; recordsPerSecond: number }>(
     `with span as (

@@ -6,14 +6,17 @@ export interface FailureRow extends StepError {
   /** The step's position; -1 for `source`. */
   position: number;
   line: number | null;
-  /** On a record's first failure only. */
+  /** The stored record. Only a record's first failure has it. */
   record: Uint8Array | null;
   /** Null unless the record kept its key from an earlier run. */
   key: string | null;
   inAggregator: boolean;
 }
 
-/** Records that are only `halfDone` can be claimed as failed ones can, but are neither counted nor listed. */
+/**
+ * A `halfDone` record, which a run left partly written, can be claimed like a failed one, but is not counted or
+ * listed.
+ */
 export async function insertFailures(
   tx: Connection,
   runId: string,
@@ -22,7 +25,7 @@ export async function insertFailures(
 ): Promise<void> {
   if (failures.length === 0) return;
   const [bytes, starts, lengths] = joinBytes(failures.map(({ record }) => record ?? new Uint8Array()));
-  // Spelled out, since a rest pattern and a spread would cost more than all else that a failure does.
+  // The fields are listed because a rest pattern and a spread would more than double the cost of storing a failure.
   const described = failures.map(({ index, position, step, type, message, line, key, inAggregator }, at) => {
     return { index, position, step, type, message, line, key, inAggregator, start: starts[at], length: lengths[at] };
   });
@@ -37,7 +40,7 @@ export async function insertFailures(
   );
 }
 
-/** For a stopped run that goes on with its records itself, or ends once more. */
+/** Call when a stopped run resumes its own records, or ends again. */
 export async function deleteHalfDone(tx: Connection, runId: string): Promise<void> {
   await tx.query(
     `with deleted as (delete from rowmill.failures where run_id = $1 and half_done returning index)
@@ -57,10 +60,13 @@ interface Page {
   limit: number;
 }
 
-/** About how much of failed records is read at a time. */
+/** The approximate size limit of a page of failed records. */
 export const FAILURE_PAGE_BYTES = 2 * 1024 * 1024;
 
-/** SQL. With a limit that it can see, a planner that expects fewer rows than that would fetch and sort all that follow. */
+/**
+ * SQL. The subquery hides the limit from the planner, which would fetch and sort all later rows if it expected fewer
+ * than the limit.
+ */
 const pageOf = (condition: string): string => `select distinct index from rowmill.failures
   where run_id = $1 and index > $2 and not half_done and ${condition} order by index limit (select $3::int)`;
 
@@ -87,7 +93,7 @@ export async function selectFailures(
   return rows;
 }
 
-/** What was kept of each of these failed records, in the same order. */
+/** The stored form of each of these failed records, in the same order. */
 export async function selectKeptRecords(db: Connection, places: readonly FailurePlace[]): Promise<Uint8Array[]> {
   const { rows } = await db.query<{ record: Uint8Array }>(
     `select (select record from rowmill.failures where run_id = given.run_id and index = given.index and record is not null)

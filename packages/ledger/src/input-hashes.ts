@@ -1,6 +1,6 @@
 import type { Connection, EarlierRun, Status } from '@rowmill/core';
 
-/** What an input is known by, with its job. */
+/** The digests that identify an input among those of its job. */
 export interface InputHash {
   content: string;
   params: string;
@@ -15,7 +15,7 @@ export interface Repeat extends EarlierRun {
   inputName: string | null;
 }
 
-/** SQL: whether one of the steps of the run `runId` has something true of it. */
+/** SQL: whether `condition` holds for any step `s` of the run `runId`. */
 const anyStep = (runId: string, condition: string): string =>
   `exists (select from rowmill.steps s where s.run_id = ${runId} and (${condition}))`;
 const WORKED = 's.accepted > s.failed or s.wrote';
@@ -46,7 +46,7 @@ export async function saveCheckedParamsHash(db: Connection, runId: string, diges
   await db.query('update rowmill.input_hashes set checked_params = $2 where run_id = $1', [runId, digest]);
 }
 
-/** `allClaimed`: it is a rejects file whose every row has a valid id. */
+/** `allClaimed` is true for a rejects file in which every row has a valid id. */
 export async function saveInputFacts(
   db: Connection,
   runId: string,
@@ -59,8 +59,9 @@ export async function saveInputFacts(
 }
 
 /**
- * The run of the same input that has processed a record or is ahead of this one; of several, the one that weighs most
- * against a repeat. A rejects file may come again while some of its records are open, since its ids guard each row.
+ * Another run of the same input that has processed a record or is ahead of this run. Of several, returns the one that
+ * is the strongest reason to refuse. A rejects file may be submitted again while some of its records are open, because
+ * its ids protect each row.
  */
 export async function selectRepeat(db: Connection, runId: string): Promise<Repeat | undefined> {
   const { rows } = await db.query<Repeat>(
@@ -81,8 +82,9 @@ export interface InputKind {
 }
 
 /**
- * The run of which this run's input looks like a corrected copy. They start alike, and that run was cut short, or had
- * failures and this input has as many records, less at most those that failed. Rejects files are compared only with each other.
+ * An earlier run whose input this run's looks like a corrected copy of. The inputs start with the same records, and the
+ * earlier run either ended early, or had failures and about as many records: only the failed ones may be missing. A
+ * rejects file is compared only with rejects files.
  */
 export async function selectOriginalOfCopy(
   db: Connection,
@@ -102,8 +104,8 @@ export async function selectOriginalOfCopy(
 }
 
 /**
- * A later run that has loaded this run's input again, or a corrected copy, or has filled its emptied table. Also an
- * earlier run of the input, if it proved to write only after this one had been let in.
+ * A later run that has loaded this run's input or a corrected copy, or has refilled the table after it was emptied.
+ * Also an earlier run of the same input whose first write came after this run was admitted.
  */
 export async function selectLaterRepeat(db: Connection, runId: string): Promise<Repeat | undefined> {
   // Without an upper bound, the planner would expect a third of all hashes to be later, and read them all.
@@ -124,7 +126,10 @@ export async function selectLaterRepeat(db: Connection, runId: string): Promise<
   return rows[0];
 }
 
-/** Keeps what the run did, for after it is purged. Writes for claimed records count for the inputs that they came from. */
+/**
+ * Records on the input's hash whether the run did work and wrote, since the hash outlives the run. Writes for claimed
+ * records count for the inputs that those records came from.
+ */
 export async function closeInputHash(tx: Connection, runId: string): Promise<void> {
   await tx.query(
     `update rowmill.input_hashes
@@ -136,17 +141,20 @@ export async function closeInputHash(tx: Connection, runId: string): Promise<voi
   );
 }
 
-/** For runs whose failed records another has taken: their inputs now count as processed, even if every record failed. */
+/**
+ * Call when another run claims these runs' failed records. Their inputs then count as processed, even if every record
+ * failed.
+ */
 export async function markInputsWorked(tx: Connection, runIds: readonly string[]): Promise<void> {
   await tx.query('update rowmill.input_hashes set worked = true, undone = false where run_id = any($1)', [runIds]);
 }
 
-/** For a run that goes on, and so will write again. */
+/** Call when a run resumes, because it will write again. */
 export async function clearUndone(tx: Connection, runId: string): Promise<void> {
   await tx.query('update rowmill.input_hashes set undone = false where run_id = $1 and undone', [runId]);
 }
 
-/** For a run that is being purged. Its hash goes too if it wrote nothing, or a later one says as much. */
+/** Deletes the hash of a run that is being purged, if the run left no writes or a later hash records the same facts. */
 export async function deleteNeedlessHash(db: Connection, runId: string): Promise<void> {
   await db.query(
     `delete from rowmill.input_hashes own where run_id = $1 and (not worked or undone or exists (
@@ -156,7 +164,10 @@ export async function deleteNeedlessHash(db: Connection, runId: string): Promise
   );
 }
 
-/** If `table` (quoted for SQL) is empty, notes that nothing is left of what the job's ended runs wrote to it. */
+/**
+ * If `table` (quoted for SQL) is empty, marks the inputs of the job's ended runs as undone, so they may be loaded
+ * again.
+ */
 export async function undoInputsIfEmpty(db: Connection, job: string, table: string): Promise<boolean> {
   const { rowCount } = await db.queryExact(
     `with empty as (select where not exists (select from ${table})),

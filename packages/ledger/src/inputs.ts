@@ -1,16 +1,19 @@
 import type { Connection } from '@rowmill/core';
 import pg from 'pg';
 
-/** A file is stored in rows of this size, so that reading a range unpacks little beyond it. */
+/** A file is stored in rows of this size, so that reading a range decompresses little else. */
 const ROW_BYTES = 128 * 1024;
 
 export interface InputPiece {
   bytes: Uint8Array;
-  /** Set when the bytes are a slice of records, which stays in one row, and not part of a file. */
+  /**
+   * The number of records, if the bytes are a slice of submitted records, which stays in one row. Null for part of a
+   * file.
+   */
   count: number | null;
 }
 
-/** Some of a run's input, by its offset from 0. */
+/** A byte range of a run's input. Offsets start at 0. */
 export interface InputRange {
   start: number;
   length: number;
@@ -50,8 +53,8 @@ export async function selectInputSlices(db: Connection, runId: string): Promise<
 }
 
 /**
- * Runs whose stored input is of no more use: they are past loading for good and no block points into it, or their upload was cut
- * off an hour ago and never became a run.
+ * Runs whose stored input can be deleted: the run will not load again and no block refers to the input, or the upload
+ * was interrupted over an hour ago and never became a run.
  */
 export async function runsWithSpentInput(db: Connection): Promise<string[]> {
   const { rows } = await db.query<{ id: string }>(

@@ -4,7 +4,7 @@ export interface JobRow {
   name: string;
   steps: string[];
   takesTurns: boolean;
-  /** Null for a job that has not been served or run since the ledger began to keep them. */
+  /** Null for a job that was last served or run before the ledger had this column. */
   traits: JobTraits | null;
 }
 
@@ -33,7 +33,7 @@ export async function selectJobs(db: Connection): Promise<JobRow[]> {
   return rows;
 }
 
-/** Makes transactions that count a job's tickets, or admit its inputs, go one at a time. */
+/** Serializes the transactions that count a job's tickets or admit its inputs. */
 export async function lockJob(tx: Connection, name: string): Promise<void> {
   await tx.query('select from rowmill.jobs where name = $1 for no key update', [name]);
 }

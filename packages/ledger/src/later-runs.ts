@@ -24,7 +24,7 @@ export function selectLaterRejectsWithoutIds(db: Connection, job: string, seq: n
   return selectNewest(db, clause, [job, seq]);
 }
 
-/** The job's newest run from `seq` on that has written records without noting all of these keys. */
+/** The job's newest run from `seq` on that has written records without keeping a key log for each of `keys`. */
 export function selectRunNotKeyedBy(
   db: Connection,
   job: string,

@@ -1,6 +1,6 @@
 import type { Connection } from '@rowmill/core';
 
-/** Books the limiter's next free moment, and gives the milliseconds until then. */
+/** Reserves the limiter's next free time slot, and returns the milliseconds until then. */
 export async function reserveMoment(db: Connection, name: string, spacing: number): Promise<number> {
   const { rows } = await db.query<{ wait: number }>(
     `insert into rowmill.limiters as l (name, booked_until) values ($1, clock_timestamp() + $2::float8 * interval '1ms')

@@ -1,6 +1,6 @@
 /**
- * Many byte strings as one parameter, with where each starts (from 1) and its length, for `substring`.
- * One `bytea` travels as it is, but an array of them travels as hex text.
+ * Joins byte strings into one query parameter, with the start (from 1) and length of each for `substring`. A single
+ * `bytea` is sent as binary, but an array is sent as hex text.
  */
 export function joinBytes(parts: readonly Uint8Array[]): [bytes: Uint8Array, starts: number[], lengths: number[]] {
   let next = 1;

@@ -1,8 +1,8 @@
 import { type Connection, UserError } from '@rowmill/core';
 
 /**
- * Postgres gives these to everyone, and they let a user stop only its own sessions. Where they have been revoked, a
- * step's timeout would not stop its query, and the work of a process that has died would never be taken back.
+ * Postgres grants these rights to everyone by default, and they let a user stop only its own sessions. Without them, a
+ * step's timeout could not cancel its query, and a dead process's tasks would never be reclaimed.
  */
 export async function requireSessionRights(db: Connection): Promise<void> {
   const { rows } = await db.query<{ statement: string }>(

@@ -5,11 +5,11 @@ export interface ProcessRow {
   host: string;
   pid: number;
   roles: string[];
-  /** The shape of each job that it has, by name. */
+  /** The `shapeOf` each job that the process has, by job name. */
   jobs: Record<string, string>;
   steps: string[] | null;
   concurrency: number;
-  /** The command that it belongs to; null for a service. */
+  /** The command that started the process; null for a service. */
   owner: string | null;
 }
 

@@ -26,7 +26,7 @@ export async function deleteChunk(db: Connection, table: RunTable, runId: string
   return rowCount === CHUNKS[table];
 }
 
-/** Deletes the work that a run has left: all of it when it ends for good, and a broken load's before the next try. */
+/** Deletes a run's blocks and tasks, when the run ends for good or before a failed load is tried again. */
 export async function deleteWork(tx: Connection, runId: string, { keepTask }: { keepTask: number }): Promise<void> {
   await tx.query(
     `with blocks as (delete from rowmill.blocks where run_id = $1)
@@ -47,7 +47,10 @@ export async function deleteLoadResults(tx: Connection, runId: string): Promise<
   );
 }
 
-/** Runs that ended over `retention` ms ago, hold no unprocessed record, and whose failed records no unended run is taking. */
+/**
+ * Runs that ended over `retention` ms ago, have no unprocessed record, and whose failed records no unfinished run has
+ * claimed.
+ */
 export async function selectExpiredRuns(db: Connection, retention: number, limit: number): Promise<string[]> {
   const { rows } = await db.query<{ id: string }>(
     `select id from rowmill.runs r
@@ -63,7 +66,7 @@ export async function selectExpiredRuns(db: Connection, retention: number, limit
   return rows.map((row) => row.id);
 }
 
-/** Drops what the run's sinks have staged. A stopped run keeps it, in case it is resumed. */
+/** Drops the run's staging tables and their functions. A stopped run keeps them, in case it is resumed. */
 export async function dropStages(db: Connection, runId: string): Promise<void> {
   const { rows } = await db.query<{ kind: string; name: string }>(
     `select 'table' as kind, quote_ident(tablename) as name from pg_tables
@@ -74,12 +77,13 @@ export async function dropStages(db: Connection, runId: string): Promise<void> {
      order by kind desc`,
     [`stage_${runId}_`],
   );
-  // A stage from Rowmill 0.1 may still have foreign keys. Then this waits for readers of the user's tables, and holds up new ones.
+  // A staging table from Rowmill 0.1 may have foreign keys. Dropping it then waits for readers of the user's tables and
+  // blocks new ones, hence the timeout.
   for (const { kind, name } of rows)
     await db.exec(`set local lock_timeout = '1s'; drop ${kind} if exists rowmill.${name}`);
 }
 
-/** Last, once the run's other rows are gone. */
+/** Call last, when the run's other rows have been deleted. */
 export async function deleteRun(db: Connection, runId: string): Promise<void> {
   await db.query('delete from rowmill.runs where id = $1 and ended_at is not null', [runId]);
 }

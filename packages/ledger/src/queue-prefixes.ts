@@ -3,30 +3,30 @@ import type { Connection } from '@rowmill/core';
 import type { Database } from '@rowmill/postgres';
 import { inTransaction } from './transaction.ts';
 
-interface Sighting {
+interface StoredPrefix {
   prefix: string;
-  /** There is nothing new to note, or this is a standby, where nothing can be noted. */
-  settled: boolean;
+  /** Nothing needs writing, or the server is a read-only standby. */
+  current: boolean;
   /** The prefix was made for this database, and did not come with a copy. */
   own: boolean;
 }
 
 /**
- * What sets this database's queues apart on a Redis that it shares, also with copies of itself. `address` is where
- * this process reaches the database.
+ * The key prefix that separates this database's queues from those of other databases on the same Redis, including
+ * copies of this one. `address` is where this process reaches the database.
  *
- * A restored snapshot looks just like a restart or a failover from inside, so the address decides: a server that has
- * started anew at an unknown address is a copy, unless processes that use the prefix are connected to it.
+ * From inside, a restored snapshot looks like a restart or a failover, so the address decides. A restarted server at an
+ * unknown address counts as a copy, unless processes that use the prefix are connected to it.
  */
 export async function queuePrefix(database: Database, address: string): Promise<string> {
   const origin = await originOf(database);
-  const known = await selectSighting(database, address, origin);
-  if (known?.settled) return known.prefix;
+  const known = await selectPrefix(database, address, origin);
+  if (known?.current) return known.prefix;
 
   return inTransaction(database, async (tx) => {
     await tx.exec('lock table rowmill.queue_prefixes in exclusive mode');
-    const sighting = await selectSighting(tx, address, origin);
-    const prefix = sighting?.own ? sighting.prefix : randomBytes(6).toString('hex');
+    const stored = await selectPrefix(tx, address, origin);
+    const prefix = stored?.own ? stored.prefix : randomBytes(6).toString('hex');
     await tx.query('delete from rowmill.queue_prefixes where address = $1 or prefix <> $2', [address, prefix]);
     await tx.query('insert into rowmill.queue_prefixes values ($1, $2, pg_postmaster_start_time(), $3)', [
       address,
@@ -48,10 +48,10 @@ async function originOf(db: Connection): Promise<string> {
   return `${system?.rows[0]?.id ?? ''}/${rows[0]?.oid}`;
 }
 
-async function selectSighting(db: Connection, address: string, origin: string): Promise<Sighting | undefined> {
-  const { rows } = await db.query<Sighting>(
+async function selectPrefix(db: Connection, address: string, origin: string): Promise<StoredPrefix | undefined> {
+  const { rows } = await db.query<StoredPrefix>(
     `select prefix,
-       bool_or(origin = $2 and address = $1 and same_start) or pg_is_in_recovery() as settled,
+       bool_or(origin = $2 and address = $1 and same_start) or pg_is_in_recovery() as current,
        bool_or(origin = $2 and (address = $1 or same_start)) or exists (
          select from rowmill.processes join pg_stat_activity on application_name = id
          where datname = current_database()) as own

@@ -1,6 +1,6 @@
 import type { Connection } from '@rowmill/core';
 
-/** A table for each step, so that its names go with one DROP. Run ids need no quoting. */
+/** Each step has its own table, so one DROP removes its names. Run ids need no quoting. */
 function tableOf(runId: string, step: number): string {
   return `rowmill.stage_${runId}_${step}`;
 }

@@ -1,6 +1,6 @@
 import type { Connection } from '@rowmill/core';
 
-/** The bulky part of a run, which does not change once it has loaded. */
+/** The large columns of a run. They do not change after loading. */
 export interface RunData {
   params: Uint8Array;
   checkedParams: Uint8Array | null;

@@ -2,7 +2,7 @@ import { type Connection, type Ending, type ErrorSummary, hasSucceeded } from '@
 import { changeStatus } from './run-status.ts';
 import type { Phase, Run } from './runs.ts';
 
-/** Decides how the run will end. It does so once its work in flight is done. False when it is too late for that. */
+/** Sets how the run will end once its work in progress is done. Returns false if it is too late. */
 export async function decideEnding(
   db: Connection,
   id: string,
@@ -20,7 +20,7 @@ export async function decideEnding(
   return rowCount === 1;
 }
 
-/** Decides that the run ends `skipped`, unless it is being cancelled. */
+/** Sets the run to end `skipped`, unless it is being cancelled. */
 export async function decideToSkip(tx: Connection, id: string, reason: string): Promise<void> {
   await tx.query(
     `update rowmill.runs set ending = 'skipped', reason = $2, needs_consent = true where id = $1 and ending is null`,
@@ -45,7 +45,7 @@ export function beginCompletion(db: Connection, id: string): Promise<Run | undef
   });
 }
 
-/** Lets an ended run whose On Complete failed come to the same ending again. */
+/** Returns an ended run to `completing`, so that its failed On Complete runs again. The ending stays the same. */
 export function repeatCompletion(db: Connection, id: string): Promise<Run | undefined> {
   return changeStatus(db, id, 'completing', {
     set: `ended_at = null, endings = endings - 1, exceptions = exceptions - 'complete'`,
@@ -58,7 +58,7 @@ export interface RunEnd {
   ending: Ending;
   reason: string | null;
   needsConsent: boolean;
-  /** On Complete's. */
+  /** The error that On Complete threw. */
   exception: ErrorSummary | null;
 }
 
@@ -75,7 +75,7 @@ export function endRun(
   });
 }
 
-/** For a run that is under way. It has no effect once the run has begun to stop. */
+/** Changes a running run's limit. Has no effect once the run has begun to stop. */
 export async function saveFailureLimit(db: Connection, id: string, limit: number | null): Promise<void> {
   await db.query(
     `update rowmill.runs set failure_limit = $2, ending = case when failed - carried_failed > $2::bigint then 'stopped' end

@@ -1,6 +1,6 @@
 import type { Connection } from '@rowmill/core';
 
-/** The run `runId` has taken failed records of the run `fromRun`. */
+/** The run `runId` has claimed failed records of the run `fromRun`. */
 export interface RunLink {
   runId: string;
   fromRun: string;

@@ -1,13 +1,13 @@
 import type { Connection, Status } from '@rowmill/core';
 import { type Run, selectRuns } from './runs.ts';
 
-/** The unended runs, apart from those that only wait for their turn or for a person. Oldest first. */
+/** The unended runs, oldest first, except those that wait for their turn or for a user to resume them. */
 export async function selectActiveRuns(db: Connection): Promise<Run[]> {
   const clause = `ended_at is null and (status not in ('queued', 'paused') or ending is not null or paused_for_plan)`;
   return (await selectRuns(db, clause, [])).sort((a, b) => a.seq - b.seq);
 }
 
-/** The job's runs that have nothing left to do but end. */
+/** The job's unended runs whose ending has been decided. */
 export function selectEndingRuns(db: Connection, job: string): Promise<Run[]> {
   return selectRuns(db, 'job = $1 and ended_at is null and ending is not null', [job]);
 }

@@ -2,7 +2,7 @@ import { type Connection, needsGathering, type PlannedStep } from '@rowmill/core
 import { changeStatus } from './run-status.ts';
 import type { Run } from './runs.ts';
 
-/** Shows how far a load has got. False when the run no longer wants it. */
+/** Saves the number of records loaded so far. Returns false if the run has been paused or is ending. */
 export async function saveLoadProgress(db: Connection, id: string, total: number): Promise<boolean> {
   const { rowCount } = await db.query(
     `update rowmill.runs set total = $2 where id = $1 and status = 'loading' and ending is null`,

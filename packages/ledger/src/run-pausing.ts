@@ -9,7 +9,10 @@ export function markPaused(db: Connection, id: string, reason: string, forPlan =
   });
 }
 
-/** For a run whose rows could not be published. Once resumed, it has no block left, and so completes again. */
+/**
+ * Pauses a run whose staged rows could not be published. When resumed, the run has no block left, so it completes
+ * again.
+ */
 export function pauseCompletion(
   tx: Connection,
   run: Run,
@@ -24,13 +27,13 @@ export function pauseCompletion(
 }
 
 export interface Resumption {
-  /** Null is none; undefined keeps the run's. */
+  /** Null removes the limit; undefined keeps the run's limit. */
   failureLimit?: number | null | undefined;
   /** Accepts the risks for which the run was skipped or paused. */
   force?: boolean | undefined;
 }
 
-/** Takes a paused, stopped or skipped run back to where it was. */
+/** Returns a paused, stopped or skipped run to `queued`, `loading` or `running`. */
 export function markResumed(
   db: Connection,
   run: Run,
@@ -45,7 +48,7 @@ export function markResumed(
     where: `status in ('paused', 'stopped', 'skipped') and has_turn = $2 and loaded = $3
             and (ending is null or ending in ('stopped', 'skipped'))`,
     values: [run.hasTurn, run.loaded, failureLimit !== undefined, failureLimit, force ?? false],
-    // An outage gets its full time again.
+    // Restart the clock on outages, so that the run does not pause again at once.
     also: `update rowmill.tasks set outage_since = null, not_before = now()
            where run_id in (select id from changed) and ticketed_at is null and outage_since is not null`,
   });

@@ -1,7 +1,7 @@
 import { type Connection, type Status, statusesLeadingTo } from '@rowmill/core';
 import { RUN_COLUMNS, type Run } from './runs.ts';
 
-/** Carries a run's id when it ends or pauses. */
+/** The NOTIFY channel that gets a run's id when the run ends or pauses. */
 export const RUN_CHANNEL = 'rowmill_runs';
 
 interface Change {
@@ -15,7 +15,7 @@ interface Change {
   also?: string;
 }
 
-/** The only way a status changes: a compare-and-set from a status that may lead to it. Gives the run if it changed. */
+/** Every status change goes through this compare-and-set from a legal earlier status. Returns the run if it changed. */
 export async function changeStatus(db: Connection, id: string, to: Status, change: Change): Promise<Run | undefined> {
   const { columns = {}, set = [], where = 'true', values = [], also } = change;
   const assignments = Object.keys(columns)

@@ -3,8 +3,8 @@ import { changeStatus } from './run-status.ts';
 import { type Run, selectRuns } from './runs.ts';
 
 /**
- * SQL: the run is of this job. With `order by job, seq` it holds the planner to an index by job, where `=` would let it
- * go through every job's runs in order until one fits.
+ * SQL for `job = …`. With `order by job, seq`, this form forces an index by job. A plain `=` would let the planner scan
+ * the runs of all jobs in `seq` order.
  */
 function ofJob(job: string): string {
   return `job = any(array[${job}])`;
@@ -12,7 +12,7 @@ function ofJob(job: string): string {
 
 const UNIQUE_VIOLATION = '23505';
 
-/** Starts those of the job's queued runs whose turn has come, and gives them. */
+/** Starts and returns the job's queued runs whose turn has come. */
 export async function startTurns(db: Connection, job: string): Promise<Run[]> {
   const { rows } = await db.query<{ id: string; loaded: boolean }>(
     `(select id, loaded from (select * from rowmill.runs where ${ofJob('$1')} and ended_at is null
@@ -49,7 +49,7 @@ export async function selectRunAhead(db: Connection, id: string): Promise<Run | 
   return (await selectRuns(db, clause, [id]))[0];
 }
 
-/** It skips from one job to the next in the index, however many runs each has. */
+/** A skip scan: it reads one index entry for each job, however many runs the job has. */
 export async function selectJobsWithQueuedRuns(db: Connection): Promise<string[]> {
   const first = (past: string): string =>
     `select job from rowmill.runs where ended_at is null and status = 'queued' and job > ${past} order by job limit 1`;

@@ -16,10 +16,10 @@ export interface StoredInput {
 
 export interface Run {
   id: string;
-  /** Its place among all runs, in the order of submission. */
+  /** The run's position among all runs, in order of submission. */
   seq: number;
   job: string;
-  /** The command that alone works on it; null when the services do. */
+  /** The only command that may work on the run; null when the services do. */
   owner: string | null;
   status: Status;
   ending: Ending | null;
@@ -69,7 +69,7 @@ export const RUN_COLUMNS = `r.id, r.job, r.status, r.ending, r.endings, r.reason
   r.oldest_origin as "oldestOrigin", r.resolved, r.already_done as "alreadyDone", r.left_to_others as "leftToOthers",
   coalesce(extract(epoch from coalesce(r.ended_at, clock_timestamp()) - r.started_at) * 1000, 0)::bigint as elapsed`;
 
-/** Whether what the run has staged takes effect as it now ends. */
+/** Whether the run's present ending publishes what it has staged. */
 export function publishes({ ending, published }: Run): boolean {
   return ending !== null && hasSucceeded(ending) && !published;
 }
@@ -118,7 +118,7 @@ export async function selectRunByKey(db: Connection, job: string, idempotencyKey
   return (await selectRuns(db, 'job = $1 and idempotency_key = $2', [job, idempotencyKey]))[0];
 }
 
-/** An unended run of the same parameters and input, unless it is on its way to being cancelled. */
+/** An unended run with the same parameters and input, unless it is being cancelled. */
 export async function selectRunByFingerprint(db: Connection, job: string, print: string): Promise<Run | undefined> {
   const clause = `job = $1 and fingerprint = $2 and ended_at is null and ending is distinct from 'cancelled'`;
   return (await selectRuns(db, `${clause} order by seq limit 1`, [job, print]))[0];
@@ -135,7 +135,7 @@ export function selectRetries(db: Connection, id: string): Promise<Run[]> {
   return selectRuns(db, 'retry_of = $1 order by seq', [id]);
 }
 
-/** Gives the run to another command, or to the services. False when someone else has just done so. */
+/** Assigns the run to another command, or to the services. Returns false if its owner has just changed. */
 export async function saveOwner(db: Connection, run: Run, owner: string | null): Promise<boolean> {
   const { rowCount } = await db.query(
     'update rowmill.runs set owner = $3 where id = $1 and owner is not distinct from $2',

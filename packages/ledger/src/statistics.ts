@@ -1,9 +1,9 @@
 import type { Database } from '@rowmill/postgres';
 
 /**
- * Analyzes the ledger's tables that have doubled since that was last done. A connection keeps a statement's plan until
- * then, and the plan for a small table reads all of it. Autovacuum would come up to a minute later.
- * Rows count as well as pages, since the last time may have been while most of the rows were not yet committed.
+ * Analyzes the ledger's tables that have doubled since their last ANALYZE. Until then a connection keeps its cached
+ * plans, and the plan for a small table is a sequential scan. Autovacuum could take a minute longer. Rows are compared
+ * as well as pages, because the last ANALYZE may have run before most rows were committed.
  */
 export async function analyzeGrownTables(database: Database): Promise<void> {
   const { rows } = await database.housekeeping.query<{ name: string }>(

@@ -5,13 +5,15 @@ export interface StepRow extends PlannedStep, StepCounts {
   position: number;
   /** Records in the step's blocks. */
   waiting: number;
-  /** Records that its upsert left out, because later ones had written their keys. */
+  /** Records that the step's upsert skipped, because later records had written their keys. */
   superseded: number;
   /** Why the step is waiting out an outage. */
   waitReason: string | null;
-  /** Its verbs wrote through `db`, sent mail or submitted a run. Null if the run is from before this was recorded. */
+  /**
+   * The step's verbs wrote through `db`, sent mail or submitted a run. Null for a run that is older than this column.
+   */
   wrote: boolean | null;
-  /** Its verbs or its aggregator function did something that can change existing rows. Null as for `wrote`. */
+  /** The step's verbs or aggregator function ran a statement that can change existing rows. Null as for `wrote`. */
   overwrote: boolean | null;
 }
 
@@ -37,7 +39,9 @@ export async function selectSteps(db: Connection, runIds: readonly string[]): Pr
   return rows;
 }
 
-/** Marks the steps that have no block left at or before them, and gives each only once. Ask only after loading. */
+/**
+ * Marks the steps that have no block left at or before them, and returns each step only once. Call only after loading.
+ */
 export async function markFinishedSteps(db: Connection, runId: string): Promise<(StepCounts & { name: string })[]> {
   const { rows } = await db.query<StepCounts & { name: string }>(
     `with marked as (
@@ -70,7 +74,9 @@ export async function saveGroupSize(db: Connection, runId: string, step: number,
   await db.query('update rowmill.steps set size = $3 where run_id = $1 and position = $2', [runId, step, size]);
 }
 
-/** What the handlers of the job's runs from `seq` on were seen to do. Where that was not recorded, they may have done all. */
+/**
+ * The writes observed in the job's runs from `seq` on. A run that is older than these columns counts as overwriting.
+ */
 export async function selectWritesSince(db: Connection, job: string, seq: number) {
   const { rows } = await db.query<{ wrote: boolean; overwrote: boolean }>(
     `select count(*) filter (where wrote) > 0 as wrote,

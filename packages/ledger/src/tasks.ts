@@ -4,7 +4,7 @@ import type { Block } from '@rowmill/steps';
 import { RUN_COLUMNS, type Run } from './runs.ts';
 import { isInStep, type TaskKind, WANTED } from './tickets.ts';
 
-/** A task under lease. Only the holder of `lease` can commit its work. */
+/** A leased task. Only the owner of `lease` can commit the task's work. */
 export interface Task {
   id: number;
   lease: string;
@@ -17,15 +17,15 @@ export interface Task {
   suspect: boolean;
   narrowTo: number | null;
   narrowUntil: number | null;
-  /** For how long outages have kept it from getting anywhere, in milliseconds. */
+  /** For how many milliseconds outages have blocked the task. */
   outageAge: number;
-  /** False when its run or step has been held up since the ticket went out. */
+  /** False if the run has stopped running, or the step has backed off, since the ticket was sent. */
   startable: boolean;
   /** The positions of the run's steps that are waiting out an outage. */
   backedOffSteps: number[];
 }
 
-export interface Claim {
+export interface LeaseRequest {
   id: number;
   generation: number;
   lease: string;
@@ -33,7 +33,7 @@ export interface Claim {
 }
 
 /** Takes the lease, unless the ticket is out of date or has been claimed already. */
-export async function claimTask(db: Connection, claim: Claim): Promise<{ task: Task; run: Run } | undefined> {
+export async function claimTask(db: Connection, claim: LeaseRequest): Promise<{ task: Task; run: Run } | undefined> {
   const { rows } = await db.query<Run & { task: Task }>(
     `update rowmill.tasks t set lease = $3, holder = $4, renewed_at = clock_timestamp()
      from rowmill.runs r
@@ -53,18 +53,18 @@ export async function claimTask(db: Connection, claim: Claim): Promise<{ task: T
   return { task, run };
 }
 
-/** Renews leases, and gives those of them whose work is unwanted: `lost`, or else part of a cancelled run. */
-export async function renewLeases(db: Connection, held: readonly Pick<Task, 'id' | 'lease'>[]) {
+/** Renews leases, and returns those whose work should stop: the lease is `lost`, or the run was cancelled. */
+export async function renewLeases(db: Connection, owned: readonly Pick<Task, 'id' | 'lease'>[]) {
   const { rows } = await db.query<{ lease: string; lost: boolean }>(
-    `with held as (select * from unnest($1::bigint[], $2::text[]) as held(id, lease)),
+    `with owned as (select * from unnest($1::bigint[], $2::text[]) as owned(id, lease)),
      renewed as (
        update rowmill.tasks set renewed_at = clock_timestamp() where id = any(array(
          select id from rowmill.tasks where id = any($1) and lease = any($2) for no key update skip locked))
      )
-     select held.lease, t.id is null as lost from held
-     left join rowmill.tasks t on t.id = held.id and t.lease = held.lease left join rowmill.runs r on r.id = t.run_id
+     select owned.lease, t.id is null as lost from owned
+     left join rowmill.tasks t on t.id = owned.id and t.lease = owned.lease left join rowmill.runs r on r.id = t.run_id
      where t.id is null or (r.ending = 'cancelled' and t.kind <> 'complete')`,
-    [held.map(({ id }) => id), held.map(({ lease }) => lease)],
+    [owned.map(({ id }) => id), owned.map(({ lease }) => lease)],
   );
   return rows;
 }
@@ -92,7 +92,7 @@ export async function deleteTask(tx: Connection, { id, lease }: Task): Promise<b
 /** What is left of a block when its first records are done. */
 export type Remainder = Pick<Block, 'firstIndex' | 'count'>;
 
-/** Takes the records that are done off the task's block, and keeps the lease. False when that is lost. */
+/** Removes the finished records from the task's block, and keeps the lease. False when the lease is lost. */
 export async function trimTask(
   tx: Connection,
   { id, lease }: Task,
@@ -107,17 +107,17 @@ export async function trimTask(
 }
 
 export interface Release {
-  /** Milliseconds before it may start again. */
+  /** Milliseconds before the task may start again. */
   delay?: number;
-  /** The message of the outage that kept it from getting anywhere. */
+  /** The message of the outage that blocked the task. */
   outage?: string | undefined;
-  /** It ran without killing its process, so its count of crashes starts again. */
+  /** The task ran without crashing its process, which resets its count of crashes. */
   survived?: boolean;
   attempt?: number;
   narrow?: { to: number; until: number } | null;
 }
 
-/** Gives a task back for a later ticket, once no other transaction pins its lease. False when the lease is lost. */
+/** Releases a task for a later ticket. Waits for any transaction that pins the lease. False when the lease is lost. */
 export async function releaseTask(db: Connection, task: Task, release: Release = {}): Promise<boolean> {
   const { delay = 0, outage = null, survived = false, attempt = task.attempt } = release;
   const { to, until } =
@@ -140,7 +140,9 @@ export interface Outage extends Pick<Task, 'kind' | 'step'> {
   reason: string;
 }
 
-/** Each run's longest outage, if it has lasted a second. Blocks that briefly meet each other's locks are no news. */
+/**
+ * Each run's longest outage, if it has lasted a second. Shorter ones are usually blocks that met each other's locks.
+ */
 export async function selectOutages(db: Connection, runIds: readonly string[]): Promise<Outage[]> {
   const { rows } = await db.query<Outage>(
     `select t.* from unnest($1::text[]) as r(id), lateral (
@@ -153,13 +155,13 @@ export async function selectOutages(db: Connection, runIds: readonly string[]): 
 }
 
 /**
- * SQL: ends the transaction that carries a lease as its name, which may hold locks that nobody else will free.
- * A copy of the database on the same server has the same leases.
+ * SQL: terminates the session whose `application_name` is the lease, so that its locks are freed. The database is
+ * checked because a copy on the same server has the same leases.
  */
 const endTransaction = (lease: string): string => `select count(pg_terminate_backend(pid)) from pg_stat_activity
   where application_name = ${lease} and usename = current_user and datname = current_database()`;
 
-/** For after a broken connection, of which the server may know nothing. */
+/** Call after a connection breaks, because the server may still have its transaction open. */
 export async function endLostTransaction(db: Connection, { lease }: Task): Promise<void> {
   await db.query(endTransaction('$1'), [lease]);
 }
@@ -167,7 +169,10 @@ export async function endLostTransaction(db: Connection, { lease }: Task): Promi
 /** A lease lasts this long without renewal, and twice as long after each expiry. */
 const LEASE = `interval '10s'`;
 export const RENEWAL_INTERVAL = 1000;
-/** A holder that has lost its connection and also missed a renewal is dead. One that is still connected is only slow. */
+/**
+ * A lease's owner is dead if it has lost its connection and missed a renewal. An owner that is still connected is only
+ * slow.
+ */
 const DEAD = `t.renewed_at < now() - interval '1500ms'
   and not exists (select from pg_stat_activity where application_name = t.holder and datname = current_database())`;
 
@@ -178,9 +183,9 @@ export interface Expired {
 }
 
 /**
- * Takes back the leases of dead and silent processes, apart from those in `own`, and ends their transactions. Every
- * task of a dead process becomes a suspect. The death counts against them all, or against the suspect if there was one
- * already, and against none when it was the server that went away.
+ * Expires the leases of dead and unresponsive processes, except the leases in `own`, and ends their transactions. Every
+ * task of a dead process becomes a suspect. The crash counts against all of those tasks, or only against one that was
+ * already a suspect. It counts against none if the database server restarted.
  */
 export async function expireLeases(database: Database, own: () => string[]): Promise<Expired[]> {
   const { housekeeping, embedded } = database;

@@ -26,19 +26,19 @@ const TICKET_COLUMNS = `t.id, t.run_id as "runId", r.job, r.owner, t.kind, t.ste
   t.first_index as "firstIndex", t.last_index as "lastIndex",
   (select name from rowmill.steps where run_id = t.run_id and position = t.step) as "stepName"`;
 
-/** SQL: whether the run `r` has a use for the task `t` now. */
+/** SQL: whether the status of the run `r` lets the task `t` start. */
 export const WANTED = `case t.kind
   when 'complete' then r.status = 'completing'
   when 'load' then r.status = 'loading' and r.ending is null
   else r.status = 'running' and r.ending is null end`;
 
-/** Tickets out at once for one step of one run: twice what all workers can have in hand. */
+/** SQL: the most tickets that one step of one run may have out, which is twice the concurrency of all workers. */
 const WINDOW = `(select greatest(8, 2 * sum(concurrency)) from rowmill.processes
   where 'worker' = any(roles) and seen_at > now() - interval '30s')`;
 
 /**
- * SQL: whether the step `s` has held records that can be flushed. It reads no more blocks than a group can span.
- * An ordered step counts only blocks that lie wholly below whatever is upstream.
+ * SQL: whether the step `s` has enough held records to flush. It reads no more blocks than a group can span. An ordered
+ * step counts only blocks whose records all come before the lowest record still upstream.
  */
 const CAN_GATHER = `(
   select sum(h.count) >= case when s.upstream is null then 1 when s.aggregator = 'aggregate' then coalesce(s.size, 1) end
@@ -47,12 +47,13 @@ const CAN_GATHER = `(
   where not s.ordered or s.upstream is null or h.last_index < s.upstream)`;
 
 /**
- * Marks as ticketed the run's tasks that can start and fit in the window, lowest record first, and gives them.
- * `most` limits those that run steps. A run with a `maxConcurrency` gets none of them without it: a caller that read the
- * run before it had loaded does not know of the limit.
+ * Marks as ticketed, and returns, the run's tasks that can start and fit in the window, lowest record first. `most`
+ * limits the block and gather tasks. If the run has a `maxConcurrency` and `most` is null, none of those is marked: the
+ * caller read the run before it had loaded, and does not know the limit.
  */
 export async function markTicketed(db: Connection, runId: string, most: number | null): Promise<TicketedTask[]> {
-  // With `is null` in place of `num_nulls`, stale statistics would have it read the whole index of unticketed tasks.
+  // With `is null` in place of `num_nulls`, stale statistics would make the planner scan the whole index of unticketed
+  // tasks.
   const { rows } = await db.query<TicketedTask>(
     `with ready as materialized (
        select s.*, b.held, b.upstream from (
@@ -105,7 +106,10 @@ export async function countTickets(db: Connection, job: string): Promise<{ runId
   return rows;
 }
 
-/** Tickets that went out over `age` ms ago and have not been claimed. `wanted` is false when the run has moved on. */
+/**
+ * Tickets that were sent over `age` ms ago and have not been claimed. `wanted` is false if the task may no longer
+ * start.
+ */
 export async function selectUnclaimed(db: Connection, age: number): Promise<(TicketedTask & { wanted: boolean })[]> {
   const { rows } = await db.query<TicketedTask & { wanted: boolean }>(
     `select ${TICKET_COLUMNS}, ${WANTED} as wanted from rowmill.tasks t join rowmill.runs r on r.id = t.run_id

@@ -1,7 +1,10 @@
 import type { Connection } from '@rowmill/core';
 import { type Database, setTimeZone } from '@rowmill/postgres';
 
-/** For the engine's short transactions. The server ends one whose process has frozen, so its locks hold nobody up. */
+/**
+ * Runs one of the engine's short transactions. If the process freezes, the server ends the transaction and frees its
+ * locks.
+ */
 export async function inTransaction<T>(
   database: Database,
   work: (tx: Connection) => Promise<T>,

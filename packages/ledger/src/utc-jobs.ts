@@ -2,11 +2,11 @@ import type { Connection } from '@rowmill/core';
 
 export interface DatabaseZone {
   name: string;
-  /** Its clocks have shown UTC all of the past year, whatever it is called. */
+  /** The zone's offset has been zero for the past year, whatever its name. */
   likeUtc: boolean;
 }
 
-/** The database's time zone, if the job is one that ran in UTC whatever that was. */
+/** The database's time zone, if an earlier version of Rowmill ran this job in UTC regardless of that zone. */
 export async function selectZoneIfUtcJob(db: Connection, job: string): Promise<DatabaseZone | undefined> {
   const { rows } = await db.query<DatabaseZone>(
     `select current_setting('TimeZone') as name,

@@ -3,13 +3,16 @@ import type { Task } from './tasks.ts';
 
 export interface LockWait {
   pid: number;
-  /** Null for a lock on something else. A row's lock often shows only as that of the transaction which holds it. */
+  /**
+   * Null if the lock is not on a table. A wait for a row often shows only as a wait for the transaction that locked the
+   * row.
+   */
   table: string | null;
-  /** The first process in its way. It is 0 for a prepared transaction. */
+  /** The first blocking process, or 0 for a prepared transaction. */
   blocker: number | null;
 }
 
-/** Those of the server's processes that are waiting for a lock. */
+/** The Postgres processes among `pids` that are waiting for a lock. */
 export async function selectLockWaits(db: Connection, pids: readonly number[]): Promise<LockWait[]> {
   if (pids.length === 0) return [];
   const { rows } = await db.query<LockWait>(
@@ -24,12 +27,12 @@ export async function selectLockWaits(db: Connection, pids: readonly number[]): 
        where pid = any($1) and relation is not null and (not granted or locktype = 'tuple')`,
       [pids],
     )
-    // A server may hide pg_locks, and the name is only a help.
+    // A server may hide pg_locks, and the table's name is optional.
     .catch(() => ({ rows: [] }));
   return rows.map((wait) => ({ ...wait, table: tables.rows.find(({ pid }) => pid === wait.pid)?.table ?? null }));
 }
 
-/** Notes what tasks under lease are waiting for. It holds for two seconds. */
+/** Records what leased tasks are waiting for. Each entry is valid for two seconds. */
 export async function saveWaits(db: Connection, waits: readonly (Task & { reason: string; isLock: boolean })[]) {
   if (waits.length === 0) return;
   await db.query(
@@ -47,7 +50,7 @@ export interface Wait extends Pick<Task, 'kind' | 'step'> {
   reason: string;
 }
 
-/** One thing that each run's work in hand is waiting for. A lock comes first, since it may be the cause of the rest. */
+/** One wait for each run. A wait for a lock is preferred, because it may cause the others. */
 export async function selectWaits(db: Connection, runIds: readonly string[]): Promise<Wait[]> {
   const { rows } = await db.query<Wait>(
     `select distinct on (run_id) run_id as "runId", kind, coalesce(step, 0) as step, wait_reason as reason

@@ -1,6 +1,6 @@
 import type { Connection } from '@rowmill/core';
 
-/** What a run's load has noted for its watermark. */
+/** The next watermark, as a run's load proposed it. It takes effect when the run ends. */
 export interface Proposal {
   id: number;
   runId: string;
@@ -13,14 +13,14 @@ const ROWS_READ = `(
   select key, position from rowmill.watermark_proposed_rows, unnest(keys, positions) as version(key, position)
   where proposal_id = $2)`;
 
-/** Joins `read` to its failed key, if it has one. `offset 0` holds the planner to an index probe per row. */
+/** SQL: joins `read` to its failed key, if it has one. `offset 0` forces an index lookup per row. */
 const FAILED_KEY = `lateral (
   select ctid as place, run_id from rowmill.watermark_failed_keys
   where watermark_id = $1 and key = read.key offset 0) as failed`;
 
 /**
- * The run's proposal, for the transaction that ends it. Those of earlier runs that stopped are dropped, so that the
- * watermark does not go backwards if one is resumed.
+ * Locks the run's proposal in the transaction that ends the run. The proposals of earlier stopped runs are deleted, so
+ * that resuming such a run cannot move the watermark backwards.
  */
 export async function lockProposal(tx: Connection, runId: string): Promise<Proposal | undefined> {
   const { rows } = await tx.query<Proposal>(
@@ -32,7 +32,7 @@ export async function lockProposal(tx: Connection, runId: string): Promise<Propo
   return rows[0];
 }
 
-/** Has later runs read these rows again. `pages` are the run's failed records. */
+/** Saves the keys of the run's failed records, so that later runs read those rows again. */
 export async function saveFailedKeys(
   tx: Connection,
   { id, runId, watermarkId }: Proposal,
@@ -59,7 +59,7 @@ export async function saveFailedKeys(
 
 /** For a run that has succeeded: moves the watermark to where the run has read. */
 export async function advanceWatermark(tx: Connection, { id, runId, watermarkId }: Proposal): Promise<void> {
-  // One that no run has taken yet goes to the parameters of the last run that moved it.
+  // A watermark that has no parameters yet is reserved for those of the last run that moved it.
   await tx.query(
     `update rowmill.watermarks w
      set column_name = p.column_name, value = p.value, since = p.since, pending = p.pending,
@@ -78,8 +78,8 @@ export async function advanceWatermark(tx: Connection, { id, runId, watermarkId 
 }
 
 /**
- * For a run that has stopped or been cancelled: the watermark stays, but later runs pass over the rows that this one
- * has finished. `unprocessed` are the keys of the others.
+ * For a stopped or cancelled run: the watermark does not move, but later runs skip the rows that this run has finished.
+ * `unprocessed` are the keys of the other rows.
  */
 export async function rememberFinishedRows(
   tx: Connection,

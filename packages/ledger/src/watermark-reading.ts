@@ -24,7 +24,7 @@ export function readWatermark(ledger: Connection, current: WatermarkRow): Omit<O
     async findKnown(versions) {
       knowsAny ??= hasKeys(ledger, current.id);
       if (!(await knowsAny)) return new Set();
-      // `offset 0` holds the planner to an index probe per row: the tables change too fast for their statistics.
+      // `offset 0` forces an index lookup per row. The tables change too fast for their statistics.
       const { rows } = await ledger.query<{ place: number }>(
         `select place::integer - 1 as place
          from unnest($2::text[], $3::numeric[]) with ordinality as page(key, position, place)
@@ -41,8 +41,8 @@ export function readWatermark(ledger: Connection, current: WatermarkRow): Omit<O
 }
 
 /**
- * Replaces what an earlier try at the load has proposed, and gives the proposal's id. There is none if the watermark has
- * been set by hand since `current` was read.
+ * Replaces the proposal of an earlier attempt at the load, and returns the new id. Returns undefined if a user has set
+ * the watermark since `current` was read.
  */
 export async function insertProposal(
   tx: Connection,
@@ -79,7 +79,7 @@ function asArrays(versions: readonly RowVersion[]): [keys: string[], positions: 
   return [versions.map(({ key }) => key), versions.map(({ position }) => position)];
 }
 
-/** A first run has none, and is spared looking up each of its rows. */
+/** A first run has no stored keys, so it can skip the lookup of each row. */
 async function hasKeys(ledger: Connection, id: number): Promise<boolean> {
   const { rowCount } = await ledger.query(
     `select where exists (select from rowmill.watermark_rows where watermark_id = $1)

@@ -2,12 +2,12 @@ import { BEGINNING, type Connection, pack, type ScopeParams, unpack, type Waterm
 
 export interface WatermarkRow extends Watermark {
   id: number;
-  /** The parameters that it belongs to. Null until a run has taken it. */
+  /** The parameters that the watermark belongs to. Null until a run has used it. */
   params: ScopeParams | null;
-  /** Until then: the parameters, as submitted, of the run that it is meant for. Null for any run. */
+  /** While `params` is null: the submitted parameters of the run that may use the watermark. Null allows any run. */
   meantFor: Record<string, unknown> | null;
   valuesHash: string | null;
-  /** The names of those of `params` that the job's filter has read. */
+  /** The names in `params` that the job's filter has read. */
   filterParams: string[];
 }
 
@@ -24,7 +24,7 @@ export function selectWatermarks(db: Connection, job: string): Promise<Watermark
   return queryRows(db, `select ${COLUMNS} from rowmill.watermarks where job = $1 order by id`, [job]);
 }
 
-/** A watermark that no run has taken yet. */
+/** Inserts a watermark that no run has used yet. */
 export async function insertWatermark(
   db: Connection,
   job: string,
@@ -40,8 +40,8 @@ export async function insertWatermark(
 }
 
 /**
- * Records what a watermark belongs to, and gives it as it is now. When it is first taken, it drops any proposal: that
- * comes from a stopped run of an earlier version, which may have had other parameters.
+ * Saves the parameters that a watermark belongs to, and returns the updated row. On first use, any proposal is deleted:
+ * it comes from a stopped run of an earlier Rowmill version, which may have had other parameters.
  */
 export async function takeWatermark(
   db: Connection,
@@ -60,7 +60,7 @@ export async function takeWatermark(
   return row as WatermarkRow;
 }
 
-/** Makes parameters that a run's filter has read part of what its watermark belongs to. */
+/** Adds the parameters that a run's filter has read to those that identify its watermark. */
 export async function saveFilterParams(db: Connection, runId: string, params: ScopeParams): Promise<void> {
   await db.query(
     `update rowmill.watermarks set params = params || $2::jsonb, filter_params = array(select distinct unnest(filter_params || $3::text[]))
@@ -70,11 +70,11 @@ export async function saveFilterParams(db: Connection, runId: string, params: Sc
 }
 
 /**
- * The next run reads every row at or after `value`, read before or not. A run that is under way no longer moves the
- * watermark.
+ * Makes the next run read every row at or after `value`, even rows that were read before. A run in progress no longer
+ * moves the watermark.
  */
 export async function resetWatermark(tx: Connection, id: number, value: string): Promise<void> {
-  // This waits for a run that is ending, so that the next statement sees what that run has remembered.
+  // This waits for a run that is ending, so that the next statement sees the rows which that run saved.
   await tx.query('delete from rowmill.watermark_proposals where watermark_id = $1', [id]);
   await tx.query(
     `with forgotten as (delete from rowmill.watermark_rows where watermark_id = $1),

@@ -27,7 +27,7 @@ export async function insertWrittenKeys(tx: Connection, job: string, target: str
   );
 }
 
-/** All that may hold a record later than `after`. For a run that writes in order, with none after it, there are none. */
+/** The rows that may have a record later than `after`. There are none for the newest run, if it writes in order. */
 export async function* selectWrittenKeys(db: Connection, job: string, target: string, after: Identity) {
   for (let from = [after.originSeq, after.originIndex, Number.MAX_SAFE_INTEGER]; ; ) {
     const { rows } = await db.query<WrittenKeys & { id: number }>(
@@ -50,7 +50,7 @@ export async function insertSuperseded(tx: Connection, runId: string, step: numb
   await tx.query('insert into rowmill.superseded (run_id, step, count) values ($1, $2, $3)', [runId, step, count]);
 }
 
-/** Deletes some of the keys that no open or unprocessed record is older than. False when there were no more. */
+/** Deletes a chunk of the keys that are older than every open or unprocessed record. False when there were no more. */
 export async function deleteSpentKeys(db: Connection): Promise<boolean> {
   const { rowCount } = await db.query(
     `delete from rowmill.written_keys where id = any(array(

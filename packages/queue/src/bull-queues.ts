@@ -8,9 +8,9 @@ import { createWakes } from './wakes.ts';
 
 const QUEUE_OPTIONS = {
   defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
-  // Nobody reads BullMQ's events, but they cannot be turned off.
+  // Rowmill does not read BullMQ's events, but they cannot be turned off.
   streams: { events: { maxLen: 10 } },
-  // For `moveStalledJobsToWait`: it acts at most this often, and a ticket that keeps stalling is never failed.
+  // `moveStalledJobsToWait` acts at most once in this interval, and never fails a ticket that keeps stalling.
   stalledInterval: 1000,
   maxStalledCount: 1_000_000,
 };
@@ -31,7 +31,7 @@ export function queuesOn(server: QueueServer, log: Logger): Queues {
     return queue;
   }
 
-  /** Takes back the tickets of consumers that have died, and restores the limit on events that a wipe removes. */
+  /** Requeues the tickets of dead consumers, and restores the limit on events, which is lost if Redis is wiped. */
   async function tidy() {
     for (const name of new Set(consumers.values())) {
       const queue = bull(name);

@@ -23,8 +23,8 @@ export interface ConsumerOptions<Data> {
 }
 
 /**
- * Fetches from a BullMQ worker by hand. The worker's own loop spins on any error but a refused connection (a full
- * Redis, a Postgres that is starting), and its `close` waits for a server that is away.
+ * Fetches tickets from a BullMQ worker manually. The worker's own loop spins on every error except a refused connection
+ * (a full Redis, a Postgres that is starting), and its `close` hangs while the server is down.
  */
 export function startConsumer<Data>(options: ConsumerOptions<Data>): Consumer {
   const { server, outages, log, queue, concurrency, handler } = options;
@@ -71,7 +71,7 @@ export function startConsumer<Data>(options: ConsumerOptions<Data>): Consumer {
       log.error({ err: error, queue }, 'A ticket could not be handled.');
     }
     clearInterval(renewal);
-    // If this fails the ticket is gone already, or is delivered again once its lock has run out.
+    // If this fails, the ticket is already gone, or is delivered again when its lock expires.
     track(
       finishing,
       job.moveToCompleted(null, token, false).catch(() => {}),

@@ -3,13 +3,13 @@ import type { Logger } from 'pino';
 import type { QueueServer } from './server.ts';
 
 export interface Outages {
-  /** Runs a call to the server. Whatever goes wrong is an outage, and so is no answer in time. */
+  /** Runs a call to the server. Any error or timeout counts as an outage. */
   call<T>(work: () => Promise<T>): Promise<T>;
   note(error: unknown): void;
 }
 
-/** A server that is full or restarting fails some calls and answers others, so it is back only after a calm. */
-const CALM_MS = 3000;
+/** A full or restarting server fails only some calls, so an outage ends after this long without a failure. */
+const RECOVERY_MS = 3000;
 
 /** Logs an outage once when it begins and once when it ends, however many calls fail in between. */
 export function watchOutages(server: QueueServer, log: Logger): Outages {
@@ -24,8 +24,8 @@ export function watchOutages(server: QueueServer, log: Logger): Outages {
   async function call<T>(work: () => Promise<T>): Promise<T> {
     try {
       server.assertConnected();
-      const result = await (server.patienceMs === undefined ? work() : within(server.patienceMs, work()));
-      if (lastFailure !== undefined && performance.now() - lastFailure > CALM_MS) {
+      const result = await (server.timeoutMs === undefined ? work() : within(server.timeoutMs, work()));
+      if (lastFailure !== undefined && performance.now() - lastFailure > RECOVERY_MS) {
         lastFailure = undefined;
         log.info(`The queue on ${server.name} works again.`);
       }

@@ -22,12 +22,12 @@ export interface QueueDatabase {
   listen(channel: string, hear: (payload: string) => void, reconnected?: () => void): Promise<() => Promise<void>>;
 }
 
-/** Not BullMQ's default, which an application in the same database may be using with another version. */
+/** Not BullMQ's default schema, which another application in the database may use with another version of BullMQ. */
 const SCHEMA = 'rowmill_queue';
 const CHANNEL = 'bullmq_jobs';
 
 class Backend extends PostgresQueueBackend {
-  /** BullMQ's own creates two temporary tables for each call. Its statement for flows adds the same jobs with none. */
+  /** BullMQ's `addJobs` creates two temporary tables on each call. `addFlow` adds the same jobs without them. */
   override async addJobs(entries: Parameters<PostgresQueueBackend['addJobs']>[0]): Promise<string[]> {
     const queueName = this.qualifiedName;
     const results = await this.addFlow(
@@ -50,14 +50,14 @@ export async function connectPostgres(database: QueueDatabase): Promise<QueueSer
   });
 
   const names = new Set<string>();
-  // BullMQ's listening client. Its one statement is a LISTEN, which `database.listen` has seen to.
+  // Stands in for BullMQ's listening client. BullMQ only sends it a LISTEN, which `database.listen` replaces.
   const listener = Object.assign(new EventEmitter().setMaxListeners(0), { query: async () => ({ rows: [] }) });
   const notify = (payload: string) => listener.emit('notification', { channel: CHANNEL, payload });
   const unlisten = await database.listen(CHANNEL, notify, () => names.forEach(notify));
 
   const pool = { query: connection.query, connect: async () => listener, on() {}, async end() {} };
   const shared = new PostgresConnection(pool as unknown as PgPool);
-  // It would look for its tables in the default schema.
+  // BullMQ's readiness check would look for its tables in the default schema.
   shared.waitUntilReady = async () => {};
 
   function backend(name: string, options: QueueBaseOptions<PostgresConnectionOptions>) {
@@ -70,7 +70,7 @@ export async function connectPostgres(database: QueueDatabase): Promise<QueueSer
     options: { connection: {} },
     backend: backend as unknown as QueueServer['backend'],
     // In the embedded database a call waits for the open transaction, however long that is.
-    patienceMs: database.embedded ? undefined : 5000,
+    timeoutMs: database.embedded ? undefined : 5000,
     idleSeconds: 60,
     assertConnected() {},
     ping: () => connection.query('select 1'),
@@ -93,9 +93,9 @@ async function migrate(database: QueueDatabase, connection: Connection): Promise
 function portable(script: string): string {
   return (
     script
-      // Its comments have dashes and arrows that an encoding such as LATIN1 refuses.
+      // BullMQ's SQL comments have dashes and arrows that an encoding such as LATIN1 refuses.
       .replace(/\P{ASCII}/gu, '?')
-      // This needs the right to create schemas even when the schema is there.
+      // CREATE SCHEMA IF NOT EXISTS needs the right to create schemas even when the schema exists.
       .replace(
         `CREATE SCHEMA IF NOT EXISTS "${SCHEMA}"`,
         (create) => `do $$ begin if to_regnamespace('${SCHEMA}') is null then ${create}; end if; end $$`,

@@ -1,7 +1,7 @@
 import type { Queue } from 'bullmq';
 
 export interface Ticket<Data = unknown> {
-  /** Never used twice: BullMQ ignores an id that it has seen. Not an integer, and without `:`. */
+  /** Must be unique, because BullMQ ignores an id that it has seen. BullMQ refuses an integer, or an id with `:`. */
   id: string;
   /** What Bull Board shows as its title. */
   title: string;
@@ -9,20 +9,20 @@ export interface Ticket<Data = unknown> {
 }
 
 export interface Consumer {
-  /** Takes no more tickets, and waits for the handlers in progress. Does not hang when the server is away. */
+  /** Takes no more tickets, and waits for the handlers in progress. Does not hang when the server is down. */
   close(): Promise<void>;
 }
 
-/** Delivers tickets at least once, or loses them: the ledger copes with both. Calls fail quickly during an outage. */
+/** A ticket may be delivered twice or lost; the ledger copes with both. Calls fail quickly during an outage. */
 export interface Queues {
   send(queue: string, tickets: readonly Ticket[]): Promise<void>;
-  /** Has `key` delivered at least once after this call. Calls that pile up become one delivery. */
+  /** Delivers `key` at least once after this call. Several calls may be merged into one delivery. */
   wake(queue: string, key: string): Promise<void>;
-  /** Those of the tickets that no longer wait for a consumer: lost, removed, or already handed out. */
+  /** The ids of the tickets that are no longer waiting: lost, removed, or taken by a consumer. */
   notWaiting(queue: string, ids: readonly string[]): Promise<string[]>;
   /** Removes the tickets that have not been handed out. */
   withdraw(queue: string, ids: readonly string[]): Promise<void>;
-  /** A ticket is removed when its handler settles, whether that resolves or rejects. */
+  /** A ticket is removed when its handler returns or throws. */
   consume<Data>(queue: string, concurrency: number, handler: (data: Data) => Promise<void>): Promise<Consumer>;
   /** Deletes the queue with its tickets. */
   discard(queue: string): Promise<void>;

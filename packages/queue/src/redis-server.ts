@@ -13,10 +13,10 @@ const OPTIONS = {
   enableOfflineQueue: false,
   maxRetriesPerRequest: 0,
   retryStrategy: (attempt) => Math.min(attempt * 100, 1000),
-  // A primary that has become a replica.
+  // READONLY means that the primary has become a replica after a failover.
   reconnectOnError: ({ message }) => message.startsWith('READONLY'),
   keepAlive: 10_000,
-  // A socket that has already closed would otherwise hold the process for two seconds.
+  // A socket that has already closed would otherwise keep the process alive for two seconds.
   disconnectTimeout: 100,
 } satisfies RedisOptions;
 
@@ -67,7 +67,7 @@ export async function connectRedis(url: string, ledgerPrefix: string): Promise<Q
     // which does no harm here.
     options: { connection: redis, prefix, skipVersionCheck: true },
     backend: createRedisBackendFactory({ Connection }),
-    patienceMs: 5000,
+    timeoutMs: 5000,
     idleSeconds: 10,
     assertConnected() {
       if (redis.status !== 'ready') throw new Error('not connected');
@@ -77,7 +77,7 @@ export async function connectRedis(url: string, ledgerPrefix: string): Promise<Q
   };
 }
 
-/** Node sends no server name unless it is told one, and hosts that share an address route by it. */
+/** Node sends no TLS server name (SNI) by default, and hosts that share an address need it for routing. */
 function tlsFor({ protocol, hostname }: URL): Pick<RedisOptions, 'tls'> {
   const isName = !hostname.startsWith('[') && !isIP(hostname);
   return protocol === 'rediss:' ? { tls: isName ? { servername: hostname } : {} } : {};
@@ -88,7 +88,10 @@ function untilReady(redis: Redis | Cluster): Promise<unknown> {
   return once(redis, 'ready', { signal: AbortSignal.timeout(CONNECT_TIMEOUT_MS) });
 }
 
-/** Outside a cluster the command is an error. A lone node may not know its own address, and never redirects. */
+/**
+ * CLUSTER INFO fails outside a cluster. A one-node cluster is treated as a plain server: it may not know its own
+ * address, and never redirects.
+ */
 async function hasOtherNodes(node: Redis): Promise<boolean> {
   const info = await node.cluster('INFO').catch(() => '');
   return Number(/cluster_known_nodes:(\d+)/.exec(info)?.[1]) > 1;

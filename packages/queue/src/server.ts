@@ -1,6 +1,6 @@
 import type { BackendFactory, QueueOptions, RedisQueueBackend } from 'bullmq';
 
-/** Where the tickets are kept, as far as Redis and Postgres differ. */
+/** What differs between keeping tickets in Redis and in Postgres. */
 export interface QueueServer {
   /** For messages. */
   name: string;
@@ -8,10 +8,10 @@ export interface QueueServer {
   options: QueueOptions;
   backend: BackendFactory<RedisQueueBackend>;
   /** How long a call may take before it counts as an outage. */
-  patienceMs: number | undefined;
-  /** How long an idle consumer trusts the server to wake it, before it looks for itself. */
+  timeoutMs: number | undefined;
+  /** How long an idle consumer waits for a notification before it polls. */
   idleSeconds: number;
-  /** Throws when the server is known to be away. */
+  /** Throws when the connection is known to be down. */
   assertConnected(): void;
   ping(): Promise<unknown>;
   close(): Promise<void>;

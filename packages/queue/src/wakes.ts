@@ -5,12 +5,12 @@ import type { Outages } from './outages.ts';
 const CHECK_MS = 1200;
 
 /**
- * A key has one ticket at a time, and a call that finds one is folded into it. That ticket may be with a consumer
- * that has died, or half evicted, so a folded call is followed up until the key has moved on. Checking only then
- * keeps an idle process idle.
+ * Each key has at most one ticket, and BullMQ merges later wakes into that ticket. The ticket may be stuck with a dead
+ * consumer, or partly evicted, so a merged wake is checked until the key's ticket changes. No other wake is checked, so
+ * an idle process makes no calls.
  */
 export function createWakes(outages: Outages) {
-  const followed = new Map<string, { holder: string; timer: NodeJS.Timeout }>();
+  const followed = new Map<string, { ticketId: string; timer: NodeJS.Timeout }>();
   let closed = false;
 
   async function wake(queue: Queue, key: string): Promise<void> {
@@ -19,28 +19,28 @@ export function createWakes(outages: Outages) {
     if (id !== undefined && id !== jobId) follow(queue, key, id);
   }
 
-  function follow(queue: Queue, key: string, holder: string) {
+  function follow(queue: Queue, key: string, ticketId: string) {
     const name = `${queue.name}:${key}`;
     const known = followed.get(name);
-    if (known) known.holder = holder;
+    if (known) known.ticketId = ticketId;
     if (known || closed) return;
 
     const timer = setTimeout(async () => {
       followed.delete(name);
-      const held = await outages.call(() => release(queue, key, entry.holder)).catch(() => true);
-      if (held && !followed.has(name)) follow(queue, key, entry.holder);
+      const stuck = await outages.call(() => release(queue, key, entry.ticketId)).catch(() => true);
+      if (stuck && !followed.has(name)) follow(queue, key, entry.ticketId);
     }, CHECK_MS).unref();
-    const entry = { holder, timer };
+    const entry = { ticketId, timer };
     followed.set(name, entry);
   }
 
-  /** Frees the key if it is stuck, and says whether it needs another look. */
-  async function release(queue: Queue, key: string, holder: string): Promise<boolean> {
-    if ((await queue.getDeduplicationJobId(key)) !== holder) return false;
-    const state = await queue.getJobState(holder);
+  /** Frees the key if its ticket is stuck. Returns whether to check again. */
+  async function release(queue: Queue, key: string, ticketId: string): Promise<boolean> {
+    if ((await queue.getDeduplicationJobId(key)) !== ticketId) return false;
+    const state = await queue.getJobState(ticketId);
     if (state === 'active') await queue.getBackend().moveStalledJobsToWait();
     if (state === 'unknown') {
-      await queue.remove(holder);
+      await queue.remove(ticketId);
       await queue.removeDeduplicationKey(key);
       await wake(queue, key);
     }

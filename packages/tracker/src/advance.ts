@@ -2,7 +2,9 @@ import { SOURCE_STEP } from '@rowmill/core';
 import { type Engine, issueTickets } from '@rowmill/engine';
 import { beginCompletion, markFinishedSteps, type Run } from '@rowmill/ledger';
 
-/** Does whatever the ledger says is due for the run. Calling it twice, or from two trackers, does no harm. */
+/**
+ * Marks the run's finished steps, and starts its completion when that is due. Safe to call twice, or from two trackers.
+ */
 export async function advanceRun(engine: Engine, run: Run): Promise<void> {
   const { housekeeping } = engine.database;
   const completing = await beginCompletion(housekeeping, run.id);

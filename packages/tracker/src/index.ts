@@ -9,7 +9,7 @@ const SWEEP_INTERVAL = 1000;
 const PURGE_INTERVAL = 60_000;
 const CONCURRENCY = 4;
 
-/** Moves runs on when woken, and sweeps on a timer of its own for whatever a crash or a lost ticket left behind. */
+/** Advances a run when woken by a ticket. A periodic sweep recovers from crashes and lost tickets. */
 export async function startTracker(host: Host, { retention }: { retention: number }): Promise<Service> {
   const { engine } = host;
   const consumer = await engine.queues.consume<string>(TRACKER_QUEUE, CONCURRENCY, (runId) =>

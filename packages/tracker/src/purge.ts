@@ -14,7 +14,7 @@ import {
 
 const RUNS_PER_PAGE = 100;
 
-/** Deletes spent input and runs past their retention, a chunk at a time. A shutdown leaves the rest for later. */
+/** Deletes input that is no longer needed and runs past their retention, a chunk at a time. Stops early at shutdown. */
 export async function purge(host: Host, retention: number): Promise<void> {
   const { database } = host.engine;
   const empty = async (table: RunTable, runId: string): Promise<void> => {

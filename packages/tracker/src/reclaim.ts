@@ -1,7 +1,7 @@
 import { type Host, issueTickets, nudge } from '@rowmill/engine';
 import { expireLeases, selectRun } from '@rowmill/ledger';
 
-/** Takes work back from processes that have died or fallen silent, and hands it out again. */
+/** Expires the leases of dead or unresponsive processes, and issues new tickets for their tasks. */
 export async function reclaim({ engine, leases }: Host): Promise<void> {
   const expired = await expireLeases(engine.database, leases.held);
   for (const { runId, kind, dead } of expired) {

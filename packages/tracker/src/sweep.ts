@@ -12,10 +12,10 @@ import {
 } from '@rowmill/ledger';
 import { advanceRun } from './advance.ts';
 
-/** A ticket this old that is not waiting in its queue is taken for lost. Issuing one too many does no harm. */
+/** An unclaimed ticket of this age that is not in its queue counts as lost. An extra ticket does no harm. */
 const UNCLAIMED_AGE = 4000;
 
-/** Moves on every run that can move. Runs that only wait cost it nothing. */
+/** Advances every active run. Runs that are only queued or paused are not read. */
 export async function sweep(engine: Engine): Promise<void> {
   const { housekeeping } = engine.database;
   const runs = await selectActiveRuns(housekeeping);
@@ -43,7 +43,9 @@ async function voidLostTickets({ database, queues }: Engine): Promise<void> {
   });
 }
 
-/** Pauses a run whose job has been reshaped wherever it is deployed, and resumes it when its own shape is back. */
+/**
+ * Pauses a run when no deployed process has the steps that the run loaded with, and resumes it when one has them again.
+ */
 async function checkPlan({ database, log }: Engine, run: Run, processes: readonly ProcessRow[]): Promise<void> {
   const shapesOf = (role: string): string[] =>
     processesFor(run, processes).flatMap(({ roles, jobs }) => (roles.includes(role) ? [jobs[run.job] as string] : []));

@@ -3,7 +3,7 @@ import type { FastifyInstance } from 'fastify';
 import { Refusal } from '../problem.ts';
 import { isLoopback } from './loopback.ts';
 import { comesFromAnotherSite, opensPage } from './other-sites.ts';
-import { acceptToken } from './session.ts';
+import { acceptToken } from './sign-in.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
@@ -43,7 +43,8 @@ export async function guard(app: FastifyInstance, token: string | undefined): Pr
 
   app.addHook('onRequest', async (request, reply) => {
     reply.header('cache-control', 'no-store');
-    // A site that points its own name at 127.0.0.1 counts as our origin in the browser. Only the name gives it away.
+    // DNS rebinding: a site that points its name at 127.0.0.1 is same-origin to the browser. Only the Host header
+    // reveals it.
     if (token === undefined && !isLoopback(request.hostname)) {
       throw new Refusal(403, 'Without ROWMILL_TOKEN, Rowmill answers only as localhost or 127.0.0.1.');
     }
@@ -53,7 +54,8 @@ export async function guard(app: FastifyInstance, token: string | undefined): Pr
     if (request.routeOptions.config.open || hasToken(request)) return;
 
     reply.header('www-authenticate', 'Bearer');
-    // A person gets the sign-in page at the address they asked for, so that a reload takes them on.
+    // A browser gets the sign-in page at the requested address, so that a reload after signing in shows the wanted
+    // page.
     if (request.method === 'GET' && request.headers.accept?.includes('text/html') && reply.sendSignInPage) {
       reply.code(401);
       return reply.sendSignInPage();

@@ -1,6 +1,6 @@
 import type { FastifyRequest } from 'fastify';
 
-/** A browser sends this for a page of another origin. Another port of localhost is another origin too. */
+/** Whether a browser sent the request for a page of another origin. Another port of localhost is another origin too. */
 export function comesFromAnotherSite({ headers, host }: FastifyRequest): boolean {
   const site = headers['sec-fetch-site'];
   if (site !== undefined) return site !== 'same-origin' && site !== 'none';
@@ -9,7 +9,7 @@ export function comesFromAnotherSite({ headers, host }: FastifyRequest): boolean
   return !URL.canParse(headers.origin) || new URL(headers.origin).host !== host;
 }
 
-/** Someone followed a link to a page. The site that holds the link sees nothing of the answer. */
+/** Whether a user followed a link to one of our pages. The linking site cannot read the answer. */
 export function opensPage({ method, headers, routeOptions }: FastifyRequest): boolean {
   return method === 'GET' && headers['sec-fetch-dest'] === 'document' && !routeOptions.url?.includes('/api/');
 }

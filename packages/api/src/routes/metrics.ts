@@ -12,7 +12,7 @@ export function metricsRoutes(app: FastifyInstance, engine: Engine): void {
   });
 }
 
-/** Its monitors cannot be stopped, so they start once, and only in a process that is scraped. */
+/** prom-client's monitors cannot be stopped, so they start once, and only in a process that is scraped. */
 function measureProcess(): Registry {
   if (ofProcess === undefined) {
     ofProcess = new Registry();

@@ -72,7 +72,7 @@ export function overviewRoutes(app: is.Routes, engine: Engine): void {
   }));
 }
 
-/** The overview must not depend on the queue's server: it is needed most when something is away. */
+/** The overview is needed most during an outage, so it must not fail or hang with the queue's server. */
 function isPaused({ queues }: Engine, { job, step }: { job: string; step: string }): Promise<boolean> {
   return pTimeout(queues.isPaused(stepQueue(job, step)), { milliseconds: 500 }).catch(() => false);
 }

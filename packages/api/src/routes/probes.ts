@@ -23,7 +23,7 @@ export function probeRoutes(app: FastifyInstance, { database, queues }: Engine):
   });
 }
 
-/** Anyone may ask a probe, so the cause is left to the services' logs. */
+/** A probe needs no token, so its answer omits the cause. The services log that. */
 async function mustAnswer(server: string, question: Promise<unknown>): Promise<void> {
   await pTimeout(question, { milliseconds: TIMEOUT_MILLIS }).catch(() => {
     throw new Refusal(503, `The ${server} does not answer.`);

@@ -37,7 +37,7 @@ function loadPrettifier(format: Format): (entry: unknown) => string {
   return prettyFactory({ colorize: false, singleLine: true, translateTime: 'SYS:HH:MM:ss', ignore });
 }
 
-/** Takes the engine's account of an error out of the entry, and gives it as one line with its place in the user's code. */
+/** Removes the error from a log entry, and returns it as one line with its location in the user's code. */
 function takeError(entry: { error?: { type?: unknown; message?: unknown; stack?: unknown }; stack?: unknown }): string {
   const { type, message, stack = entry.stack } = entry.error ?? {};
   if (typeof type !== 'string' || typeof message !== 'string') return '';

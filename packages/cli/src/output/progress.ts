@@ -21,7 +21,7 @@ function bar(terminal: NodeJS.WriteStream): Progress {
     update(view) {
       const filled = Math.round(view.progress.fraction * BAR_WIDTH);
       const drawn = paint('green', '━'.repeat(filled)) + paint('dim', '─'.repeat(BAR_WIDTH - filled));
-      // A line that wraps could not be drawn over.
+      // A line that wraps could not be redrawn.
       const text = describeProgress(view).slice(0, Math.max(0, (terminal.columns || 80) - BAR_WIDTH - 2));
       terminal.write(`\r${drawn} ${text}\x1b[K`);
     },

@@ -20,7 +20,7 @@ export function colourOf(status: string): 'green' | 'yellow' | 'red' | 'cyan' {
 }
 
 export interface ReportOptions extends OutputOptions {
-  /** Named in the hints, when no services run. */
+  /** The job file to name in the suggested commands, when no services run. */
   jobFile?: string | undefined;
 }
 

@@ -3,10 +3,10 @@ import { styleText } from 'node:util';
 export type Style = Parameters<typeof styleText>[0];
 export type Paint = (style: Style, text: string) => string;
 
-/** Control characters but tab and line feed, and the marks that turn text around. */
+/** Control characters except tab and line feed, and Unicode's bidirectional overrides. */
 const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Text from a file or a handler, with everything that a terminal would obey spelled out. Valid JSON stays valid. */
+/** Escapes the control characters in text from a file or a handler. Valid JSON stays valid. */
 export function harmless(text: string): string {
   return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

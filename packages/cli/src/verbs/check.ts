@@ -21,7 +21,7 @@ import { passedOverTable } from '../output/passed-over.ts';
 import { table } from '../output/table.ts';
 import { oneLine, painterFor } from '../output/terminal.ts';
 import { count, records } from '../output/wording.ts';
-import type { RunTask } from '../work/task.ts';
+import type { RunCall } from '../work/call.ts';
 
 interface Findings {
   totalRecords: number;
@@ -36,10 +36,10 @@ interface Findings {
 const MOST_LISTED = 100;
 
 /** `rowmill run --check`: reads the input as a run would, with no database and no handler. */
-export async function check(task: RunTask): Promise<void> {
-  const { input: path, encoding, reading } = task;
+export async function check(call: RunCall): Promise<void> {
+  const { input: path, encoding, reading } = call;
   const settings = readSettings();
-  const job = await loadJob(task.jobFile, settings);
+  const job = await loadJob(call.jobFile, settings);
   if (job.source && job.source.reads !== 'input') {
     throw new UserError(
       'invalid',
@@ -61,7 +61,7 @@ export async function check(task: RunTask): Promise<void> {
   };
   const findings = await read(job, input, createLog(settings.logLevel, 'one-run'));
   process.exitCode = findings.unreadableRecords > 0 ? 1 : 0;
-  printResult(task, findings, () => format(path, findings));
+  printResult(call, findings, () => format(path, findings));
 }
 
 async function read(job: Job, input: SubmittedInput, log: Logger): Promise<Findings> {

@@ -4,9 +4,9 @@ import { selectRun } from '@rowmill/ledger';
 import { type OutputOptions, printResult } from '../output/json.ts';
 import { note } from '../output/terminal.ts';
 import { withEngine } from '../with-engine.ts';
+import type { ResumeCall } from '../work/call.ts';
 import { findImport } from '../work/import-job.ts';
 import { supervise } from '../work/supervisor.ts';
-import type { ResumeTask } from '../work/task.ts';
 import { cannotWait, waitAndReport } from './wait.ts';
 
 export function pause(id: string, options: OutputOptions): Promise<void> {
@@ -27,12 +27,12 @@ export function cancel(id: string, options: OutputOptions): Promise<void> {
   });
 }
 
-/** Leaves the work to the services, unless the run is an import: no service has that job. */
-export async function resumeOrRetry(task: ResumeTask): Promise<void> {
-  const { verb, run, force, from, maxFailedRecords, workers, wait } = task;
+/** Hands the run to the services. An import is processed here, because no service has its job. */
+export async function resumeOrRetry(call: ResumeCall): Promise<void> {
+  const { verb, run, force, from, maxFailedRecords, workers, wait } = call;
   const handedOver = await withEngine(async (engine) => {
     if (await findImport(engine, run)) return false;
-    if (task.timeZone)
+    if (call.timeZone)
       throw new UserError('invalid', '--time-zone is for imports. Give a job its timeZone in its file.');
     if (workers !== undefined) throw new UserError('invalid', '--workers goes with --job, which does the work here.');
     if (wait && engine.database.embedded) throw cannotWait('--job with the job file');
@@ -40,12 +40,12 @@ export async function resumeOrRetry(task: ResumeTask): Promise<void> {
     if (verb === 'resume') await resumeRun(engine, run, { maxFailedRecords, force });
     const id = verb === 'resume' ? run : (await retryRun(engine, run, { from, force })).id;
     await noteIfUnserved(engine, id);
-    if (wait) await waitAndReport(engine, id, task);
-    else if (verb === 'resume') await printStatus(engine, id, task);
-    else printResult(task, { id }, () => id);
+    if (wait) await waitAndReport(engine, id, call);
+    else if (verb === 'resume') await printStatus(engine, id, call);
+    else printResult(call, { id }, () => id);
     return true;
   });
-  if (!handedOver) await supervise(task);
+  if (!handedOver) await supervise(call);
 }
 
 export async function noteIfUnserved(engine: Engine, id: string): Promise<void> {

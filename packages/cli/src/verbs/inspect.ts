@@ -43,12 +43,12 @@ export async function runs(options: OutputOptions & { job?: string; status?: Sta
 export async function show(id: string, options: OutputOptions): Promise<void> {
   await withEngine(async (engine) => {
     const view = await viewRun(engine, id);
-    // Without its file, a command's run would go to the services, whose code may be another.
+    // Resuming a command's run without its job file would hand it to the services, whose code may differ.
     const hasJobFile = (await requireRun(engine, id)).owner !== null && !(await findImport(engine, id));
     printResult(options, view, () => formatReport(view, { jobFile: hasJobFile ? 'JOB_FILE' : undefined }));
     for (const { name, waiting } of view.status === 'running' ? view.progress.steps : []) {
       if (waiting === 0 || !(await engine.queues.isPaused(stepQueue(view.job, name)))) continue;
-      note(`Step "${name}" is held, because its queue is paused. Resume the queue in Bull Board, at /queues.`);
+      note(`Step "${name}" is waiting, because its queue is paused. Resume the queue in Bull Board, at /queues.`);
     }
   });
 }
@@ -57,7 +57,7 @@ export function failures(id: string, { json, step, type }: OutputOptions & { ste
   return withEngine(async (engine) => {
     await viewRun(engine, id);
     const failed = failedRecords(engine, id, { step, type });
-    // A file must get the values as they were; only a terminal must be kept from obeying them.
+    // A file gets the values unchanged. For a terminal, control characters are escaped.
     const csv = () =>
       process.stdout.isTTY ? forTerminal(failuresCsv(failed).setEncoding('utf8')) : failuresCsv(failed);
     await pipeline(json ? jsonArray(failed) : csv(), process.stdout, { end: false });

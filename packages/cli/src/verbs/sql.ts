@@ -43,7 +43,8 @@ async function runScript(database: Connection, script: string): Promise<QueryRes
   try {
     return await database.queryExact<AnyRow>(script);
   } catch (error) {
-    // Postgres counts the statements before it runs any. The routine's name holds in every language.
+    // Postgres rejects multiple statements before it runs any. The routine's name, unlike the message, is never
+    // translated.
     if ((error as PostgresError).routine !== 'exec_parse_message') throw error;
     await database.exec(script);
     return undefined;

@@ -4,7 +4,7 @@ import type { OutputOptions } from '../output/json.ts';
 import { showProgress } from '../output/progress.ts';
 import { printOutcome } from '../output/report.ts';
 
-/** `instead` is the call that does the work itself. */
+/** `instead` names a call that processes the run itself. */
 export function cannotWait(instead: string): UserError {
   return new UserError(
     'invalid',

@@ -5,20 +5,21 @@ import { type Run, selectLastRunOfFile, selectRunPage, selectSteps } from '@rowm
 import { hasFailureIds } from '../input.ts';
 import { harmless, note } from '../output/terminal.ts';
 import { count, nameRun, records, resumeCommand } from '../output/wording.ts';
+import type { ImportCall, RunCall } from './call.ts';
 import { isTableEmpty } from './import-job.ts';
-import type { ImportTask, RunTask } from './task.ts';
 
 /**
- * After a stop, people correct the file or raise the limit and call again, which would write the first records twice.
- * Going on with the stopped run unasked is no safer, since they may have emptied the table. So they must choose.
+ * After a run stops, users often correct the file or raise the limit and repeat the command, which would write the
+ * first records twice. Resuming the stopped run automatically is no safer, because they may have emptied the table. So
+ * the user must choose.
  */
-export async function refuseAfterStop({ database }: Engine, job: Job, task: RunTask | ImportTask): Promise<void> {
-  const isImport = task.verb === 'import';
-  if ((isImport && (await isTableEmpty(database, job, task))) || task.force || task.input === undefined) return;
-  if (await hasFailureIds(task.input)) return;
+export async function refuseAfterStop({ database }: Engine, job: Job, call: RunCall | ImportCall): Promise<void> {
+  const isImport = call.verb === 'import';
+  if ((isImport && (await isTableEmpty(database, job, call))) || call.force || call.input === undefined) return;
+  if (await hasFailureIds(call.input)) return;
 
-  const resume = ({ id }: Run) => `${resumeCommand(id, task)} --max-failed-records -1`;
-  const namesake = await selectLastRunOfFile(database, job.name, basename(task.input));
+  const resume = ({ id }: Run) => `${resumeCommand(id, call)} --max-failed-records -1`;
+  const namesake = await selectLastRunOfFile(database, job.name, basename(call.input));
   const [last] = await selectRunPage(database, { job: job.name, limit: 1 });
   // A corrected file often has a new name, and an import is known to add every row that it is given.
   const suspect = namesake?.status === 'stopped' ? namesake : isImport ? last : undefined;

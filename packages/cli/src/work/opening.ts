@@ -8,39 +8,39 @@ import { note } from '../output/terminal.ts';
 import { nameRun } from '../output/wording.ts';
 import { findUnendedRun, refuseIfStuck } from '../turns.ts';
 import { refuseAfterStop } from './after-stop.ts';
+import type { Call, ImportCall, ResumeCall, RunCall } from './call.ts';
 import { findImport, importJob, importParams } from './import-job.ts';
-import type { ImportTask, ResumeTask, RunTask, Task } from './task.ts';
 
 /** The run to watch, or how to submit it once the services have made its job known. */
 export type Opening = { id: string } | { submit(engine: Engine): Promise<string> };
 
-/** Finds the faults of a call's files first, as that needs no database. */
-export async function jobFor(task: Task, settings: Settings): Promise<(engine: Engine) => Promise<Job>> {
-  const job = task.verb !== 'import' && task.jobFile !== undefined && (await loadJob(task.jobFile, settings));
-  if ('input' in task && task.input !== undefined && task.input !== '-') await checkReadable(task.input);
+/** Loads and checks the call's files before the database is opened. The returned function then gives the job. */
+export async function jobFor(call: Call, settings: Settings): Promise<(engine: Engine) => Promise<Job>> {
+  const job = call.verb !== 'import' && call.jobFile !== undefined && (await loadJob(call.jobFile, settings));
+  if ('input' in call && call.input !== undefined && call.input !== '-') await checkReadable(call.input);
 
   return async (engine) => {
     if (job) return job;
-    if (!('run' in task)) return importJob(engine.database, task as ImportTask);
-    const call = (await findImport(engine, task.run)) as ImportTask;
-    const imported = await importJob(engine.database, { ...call, timeZone: task.timeZone ?? call.timeZone });
-    return { ...imported, name: (await viewRun(engine, task.run)).job };
+    if (!('run' in call)) return importJob(engine.database, call as ImportCall);
+    const stored = (await findImport(engine, call.run)) as ImportCall;
+    const imported = await importJob(engine.database, { ...stored, timeZone: call.timeZone ?? stored.timeZone });
+    return { ...imported, name: (await viewRun(engine, call.run)).job };
   };
 }
 
-export function findOpening(engine: Engine, job: Job, task: Task, owner: string): Promise<Opening> {
+export function findOpening(engine: Engine, job: Job, call: Call, owner: string): Promise<Opening> {
   const command = { owner, job: jobRowOf(job) };
-  return 'run' in task ? openEarlierRun(engine, job, task, command) : openNewRun(engine, job, task, command);
+  return 'run' in call ? openEarlierRun(engine, job, call, command) : openNewRun(engine, job, call, command);
 }
 
-async function openNewRun(engine: Engine, job: Job, task: RunTask | ImportTask, command: Command): Promise<Opening> {
-  const { force } = task;
-  const params = task.verb === 'run' ? task.param : importParams(task);
-  const fingerprint = await fingerprintOf(task.input, callOf(task));
+async function openNewRun(engine: Engine, job: Job, call: RunCall | ImportCall, command: Command): Promise<Opening> {
+  const { force } = call;
+  const params = call.verb === 'run' ? call.param : importParams(call);
+  const fingerprint = await fingerprintOf(call.input, identifyingOptions(call));
   const same = fingerprint && (await selectRunByFingerprint(engine.database, job.name, fingerprint));
   if (same && (same.status === 'paused' || !(await isAttended(engine, same)))) {
-    await refuseIfStuck(engine, await selectRunAhead(engine.database, same.id), task);
-    const maxFailedRecords = task.verb === 'import' ? task.maxFailedRecords : undefined;
+    await refuseIfStuck(engine, await selectRunAhead(engine.database, same.id), call);
+    const maxFailedRecords = call.verb === 'import' ? call.maxFailedRecords : undefined;
     await resumeRun(engine, same.id, { maxFailedRecords, force, command });
     note(`Going on with run ${same.id}, which had the same job, parameters and input.`);
     return { id: same.id };
@@ -49,43 +49,46 @@ async function openNewRun(engine: Engine, job: Job, task: RunTask | ImportTask, 
     throw new ConsentNeeded([`Run ${nameRun(same)} has the same job, parameters and input, and is still going.`]);
   }
 
-  await refuseIfStuck(engine, await findUnendedRun(engine, job), task);
-  await refuseAfterStop(engine, job, task);
-  // How an import's file is read does not make it another input.
-  const distinguishedBy = task.verb === 'import' ? { sheet: task.reading?.sheet?.toString().toLowerCase() } : undefined;
+  await refuseIfStuck(engine, await findUnendedRun(engine, job), call);
+  await refuseAfterStop(engine, job, call);
+  // Of an import's options, only the sheet makes the same file a different input.
+  const distinguishedBy = call.verb === 'import' ? { sheet: call.reading?.sheet?.toString().toLowerCase() } : undefined;
   return {
     async submit(served) {
-      const input = await openInput(task.input, task);
+      const input = await openInput(call.input, call);
       const request = { job: job.name, input, params, fingerprint, distinguishedBy, force, command };
       return (await submitRun(served, request)).id;
     },
   };
 }
 
-/** Options that are not given leave no trace, so that a command goes on with the run of an earlier version. */
-function callOf(task: RunTask | ImportTask): unknown[] {
-  const { dateOrder, sheet, ...others } = task.reading ?? {};
-  const [call, more] =
-    task.verb === 'run'
-      ? [Object.entries(task.param ?? {}).sort(), task.reading]
-      : [[task.key, dateOrder, sheet], { ...others, map: task.map, leaveOut: task.leaveOut }];
-  return [call, task.encoding, ...Object.entries(more ?? {}).filter(([, value]) => value !== undefined)];
+/**
+ * The options that go into the fingerprint. Absent ones are omitted, so that a command finds a run that an earlier
+ * Rowmill version started.
+ */
+function identifyingOptions(call: RunCall | ImportCall): unknown[] {
+  const { dateOrder, sheet, ...others } = call.reading ?? {};
+  const [main, more] =
+    call.verb === 'run'
+      ? [Object.entries(call.param ?? {}).sort(), call.reading]
+      : [[call.key, dateOrder, sheet], { ...others, map: call.map, leaveOut: call.leaveOut }];
+  return [main, call.encoding, ...Object.entries(more ?? {}).filter(([, value]) => value !== undefined)];
 }
 
-async function openEarlierRun(engine: Engine, job: Job, task: ResumeTask, command: Command): Promise<Opening> {
-  const { run: id, force, from, maxFailedRecords } = task;
+async function openEarlierRun(engine: Engine, job: Job, call: ResumeCall, command: Command): Promise<Opening> {
+  const { run: id, force, from, maxFailedRecords } = call;
   const { job: name, status } = await viewRun(engine, id);
   if (name !== job.name) {
-    throw new UserError('invalid', `Run ${id} is of the job "${name}", but ${task.jobFile} defines "${job.name}".`);
+    throw new UserError('invalid', `Run ${id} is of the job "${name}", but ${call.jobFile} defines "${job.name}".`);
   }
 
-  const needsNewTurn = task.verb === 'retry' || status === 'stopped' || status === 'skipped';
+  const needsNewTurn = call.verb === 'retry' || status === 'stopped' || status === 'skipped';
   await refuseIfStuck(
     engine,
     await (needsNewTurn ? findUnendedRun(engine, job) : selectRunAhead(engine.database, id)),
-    task,
+    call,
   );
-  if (task.verb === 'retry') return retryRun(engine, id, { from, force, command });
+  if (call.verb === 'retry') return retryRun(engine, id, { from, force, command });
   await resumeRun(engine, id, { maxFailedRecords, force, command });
   return { id };
 }

@@ -4,27 +4,27 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Report, RunView } from '@rowmill/core';
 import { onInterrupt } from '../exit.ts';
-import type { Failure } from '../output/failure.ts';
+import type { CallError } from '../output/error.ts';
 import { showProgress } from '../output/progress.ts';
 import { note } from '../output/terminal.ts';
 import { count, resumeCommand } from '../output/wording.ts';
-import type { Assignment, News, Task } from './task.ts';
+import type { Assignment, Call, Message } from './call.ts';
 
-/** The engine needs about eight crashes to single out a record, and may be closing in on several at once. */
+/** The engine needs about eight crashes to isolate a record, and may be isolating several at once. */
 const MOST_CRASHES_WITHOUT_PROGRESS = 50;
 
 /**
- * Has working processes do the task, and replaces those that crash. It runs no job code and opens no database, so
- * nothing that a record does can take it down.
+ * Starts the call's working processes, and replaces those that crash. The supervisor runs no job code and opens no
+ * database, so no record can crash it.
  */
-export async function supervise(task: Task): Promise<void> {
+export async function supervise(call: Call): Promise<void> {
   const owner = randomBytes(6).toString('hex');
   const children = new Set<ChildProcess>();
   const signalAll = (signal: NodeJS.Signals) => [...children].map((child) => child.kill(signal));
   const progress = showProgress();
   const keepers: Promise<void>[] = [];
   let view: RunView | undefined;
-  let result: { view: RunView; report: Report } | { failure: Failure } | undefined;
+  let result: { view: RunView; report: Report } | { error: CallError } | undefined;
   let crashes = 0;
 
   const interrupted = onInterrupt(() => signalAll('SIGKILL'));
@@ -38,35 +38,35 @@ export async function supervise(task: Task): Promise<void> {
     signalAll('SIGTERM');
   }
 
-  function hear(news: News): void {
-    if (news.kind === 'ready') {
-      while (keepers.length < (task.workers ?? 1) && !interrupted.aborted) keepers.push(keepWorking(false));
-    } else if (news.kind === 'progress') {
-      if (view?.processedRecords !== news.view.processedRecords) crashes = 0;
-      view = news.view;
+  function receive(message: Message): void {
+    if (message.kind === 'ready') {
+      while (keepers.length < (call.workers ?? 1) && !interrupted.aborted) keepers.push(keepWorking(false));
+    } else if (message.kind === 'progress') {
+      if (view?.processedRecords !== message.view.processedRecords) crashes = 0;
+      view = message.view;
       progress.update(view);
-    } else if (news.kind !== 'listening') {
-      finish(news);
+    } else if (message.kind !== 'listening') {
+      finish(message);
     }
   }
 
   async function keepWorking(first: boolean): Promise<void> {
     for (;;) {
-      const child = startProcess({ task, owner, first, runId: view?.batchJobInstanceId });
+      const child = startProcess({ call, owner, first, runId: view?.batchJobInstanceId });
       let wasReady = false;
       children.add(child);
-      child.on('message', (news: News) => {
-        wasReady ||= news.kind === 'ready';
-        hear(news);
+      child.on('message', (message: Message) => {
+        wasReady ||= message.kind === 'ready';
+        receive(message);
       });
       const [status, signal] = await once(child, 'close');
       children.delete(child);
       if (result || interrupted.aborted) return;
 
       const ended = `A working process ended with ${signal ?? `status ${status}`}`;
-      if (!wasReady || (first && !view)) return finish(failure(`${ended} before it could start work.`));
+      if (!wasReady || (first && !view)) return finish(failed(`${ended} before it could start work.`));
       if (++crashes > MOST_CRASHES_WITHOUT_PROGRESS) {
-        return finish(failure(`${ended}, ${crashes} times without progress. ${howToGoOn(task, view)}`));
+        return finish(failed(`${ended}, ${crashes} times without progress. ${howToGoOn(call, view)}`));
       }
       note(`${ended}. Starting another.`);
     }
@@ -80,31 +80,31 @@ export async function supervise(task: Task): Promise<void> {
     const done = view?.loadedRecords
       ? ` at about ${count(view.processedRecords)} of ${count(view.loadedRecords)} records`
       : '';
-    note(`Interrupted${done}. ${howToGoOn(task, view)}`);
+    note(`Interrupted${done}. ${howToGoOn(call, view)}`);
     process.exitCode = 128 + constants.signals[interrupted.reason as NodeJS.Signals];
-  } else if ('failure' in result) {
-    (await import('../output/failure.ts')).printFailure(result.failure);
+  } else if ('error' in result) {
+    (await import('../output/error.ts')).printError(result.error);
   } else {
-    (await import('../output/report.ts')).printOutcome(result, task);
+    (await import('../output/report.ts')).printOutcome(result, call);
   }
 }
 
 function startProcess(assignment: Assignment): ChildProcess {
   const child = fork(process.argv[1] as string, ['work'], {
     // With --json, what handlers print must stay out of the result.
-    stdio: [assignment.first ? 'inherit' : 'ignore', assignment.task.json ? 2 : 'inherit', 'inherit', 'ipc'],
+    stdio: [assignment.first ? 'inherit' : 'ignore', assignment.call.json ? 2 : 'inherit', 'inherit', 'ipc'],
   });
-  // A process that dies before it hears this is dealt with when it closes.
+  // A failed send is ignored, because the child's exit is handled on `close`.
   return child.once('message', () => child.send(assignment, () => {}));
 }
 
-function failure(message: string): { failure: Failure } {
-  return { failure: { message, status: 1 } };
+function failed(message: string): { error: CallError } {
+  return { error: { message, status: 1 } };
 }
 
-function howToGoOn(task: Task, view: RunView | undefined): string {
-  if (!view || ('input' in task && task.input !== '-') || (task.verb === 'run' && !task.input)) {
+function howToGoOn(call: Call, view: RunView | undefined): string {
+  if (!view || ('input' in call && call.input !== '-') || (call.verb === 'run' && !call.input)) {
     return 'The same command goes on from here.';
   }
-  return `To go on: ${resumeCommand(view.batchJobInstanceId, task)}`;
+  return `To go on: ${resumeCommand(view.batchJobInstanceId, call)}`;
 }

@@ -13,11 +13,11 @@ import {
 } from '@rowmill/engine';
 import { selectRunAhead } from '@rowmill/ledger';
 import { onInterrupt, whenAborted } from '../exit.ts';
-import { explain } from '../output/failure.ts';
+import { explain } from '../output/error.ts';
 import { createLog } from '../output/log.ts';
 import { isStuck, refuseToWaitFor } from '../turns.ts';
+import type { Assignment, Message } from './call.ts';
 import { findOpening, jobFor } from './opening.ts';
-import type { Assignment, News } from './task.ts';
 
 /** The child of `supervise`. */
 export async function workForSupervisor(): Promise<void> {
@@ -25,33 +25,33 @@ export async function workForSupervisor(): Promise<void> {
   // The channel closes however the supervisor ends, `kill -9` included.
   process.on('disconnect', () => process.exit(1));
   const interrupted = onInterrupt(() => {});
-  const [[assignment]] = await Promise.all([once(process, 'message'), tell({ kind: 'listening' })]);
-  await work(assignment, interrupted).catch((error) => tell({ kind: 'failure', failure: explain(error) }));
+  const [[assignment]] = await Promise.all([once(process, 'message'), send({ kind: 'listening' })]);
+  await work(assignment, interrupted).catch((error) => send({ kind: 'error', error: explain(error) }));
 }
 
-function tell(news: News): Promise<void> {
-  return new Promise((resolve) => process.send?.(news, () => resolve()));
+function send(message: Message): Promise<void> {
+  return new Promise((resolve) => process.send?.(message, () => resolve()));
 }
 
-async function work({ task, owner, first, runId }: Assignment, interrupted: AbortSignal): Promise<void> {
+async function work({ call, owner, first, runId }: Assignment, interrupted: AbortSignal): Promise<void> {
   const settings = readSettings();
-  if (!settings.databaseUrl && (task.workers ?? 1) > 1) {
+  if (!settings.databaseUrl && (call.workers ?? 1) > 1) {
     throw new UserError(
       'invalid',
-      `--workers ${task.workers} needs DATABASE_URL: the embedded database takes one process.`,
+      `--workers ${call.workers} needs DATABASE_URL: the embedded database takes one process.`,
     );
   }
   const log = createLog(settings.logLevel, 'one-run');
-  const makeJob = await jobFor(task, settings);
+  const makeJob = await jobFor(call, settings);
 
   const roles: Role[] = first ? ['dispatcher', 'worker', 'aggregator', 'tracker'] : ['worker'];
   const engine = await openEngine(settings, { log, connections: budgetFor(roles, DEFAULT_CONCURRENCY).total });
   try {
     const job = await makeJob(engine);
-    const opening = first && (runId ? { id: runId } : await findOpening(engine, job, task, owner));
+    const opening = first && (runId ? { id: runId } : await findOpening(engine, job, call, owner));
     if (first) await adoptEndingRuns(engine, job.name, owner);
-    if (opening && 'id' in opening) await tell({ kind: 'progress', view: await viewRun(engine, opening.id) });
-    await tell({ kind: 'ready' });
+    if (opening && 'id' in opening) await send({ kind: 'progress', view: await viewRun(engine, opening.id) });
+    await send({ kind: 'ready' });
     if (interrupted.aborted) return;
 
     startWatchdog();
@@ -68,7 +68,7 @@ async function work({ task, owner, first, runId }: Assignment, interrupted: Abor
     const finish = async () => {
       if (opening)
         await watch(services.engine, 'id' in opening ? opening.id : await opening.submit(services.engine), {
-          task,
+          call,
           owner,
         });
     };
@@ -88,20 +88,21 @@ async function work({ task, owner, first, runId }: Assignment, interrupted: Abor
   }
 }
 
-/** Another command's process that has crashed is replaced well within this time. */
-const PATIENCE_MILLIS = 10_000;
+/** How long the run ahead may have no process. Another command's supervisor replaces a crashed process much sooner. */
+const UNATTENDED_MILLIS = 10_000;
 
-async function watch(engine: Engine, id: string, { task, owner }: Pick<Assignment, 'task' | 'owner'>): Promise<void> {
+async function watch(engine: Engine, id: string, { call, owner }: Pick<Assignment, 'call' | 'owner'>): Promise<void> {
   let movingAt = performance.now();
   // The supervisor needs the run's id before a record can crash this process.
-  await tell({ kind: 'progress', view: await viewRun(engine, id) });
+  await send({ kind: 'progress', view: await viewRun(engine, id) });
   async function onProgress(view: RunView): Promise<void> {
-    await tell({ kind: 'progress', view });
+    await send({ kind: 'progress', view });
     const ahead = view.status === 'queued' ? await selectRunAhead(engine.database, id) : undefined;
     if (!ahead || !(await isStuck(engine, ahead))) movingAt = performance.now();
-    else if (ahead.status === 'paused' || performance.now() - movingAt > PATIENCE_MILLIS) refuseToWaitFor(ahead, task);
+    else if (ahead.status === 'paused' || performance.now() - movingAt > UNATTENDED_MILLIS)
+      refuseToWaitFor(ahead, call);
     if (ahead?.ending) await adoptEndingRuns(engine, ahead.job, owner);
   }
   const ended = await waitForRun(engine, id, { onProgress });
-  await tell({ kind: 'ended', view: ended, report: reportOf(ended) });
+  await send({ kind: 'ended', view: ended, report: reportOf(ended) });
 }

@@ -24,7 +24,7 @@ import { overLimit } from './reasons.ts';
 import type { Command } from './submit.ts';
 import { requireRun } from './view.ts';
 
-/** Work in hand is committed, and nothing more starts. The run keeps its turn. */
+/** Work in progress is committed, and nothing more starts. The run keeps its turn. */
 export async function pauseRun(engine: Engine, id: string): Promise<void> {
   await requireRun(engine, id);
   if (await markPaused(engine.database, id, 'Paused on request.')) return;
@@ -37,11 +37,11 @@ export interface ResumeOptions {
   maxFailedRecords?: number;
   /** Accepts the risks for which the run was skipped or paused, or for which resuming it would be refused. */
   force?: boolean;
-  /** Without one, the services get the run. */
+  /** The command that will work on the run. By default, the services do. */
   command?: Command;
 }
 
-/** Goes on with a paused, stopped, skipped or abandoned run, or runs an On Complete again that failed. */
+/** Continues a paused, stopped, skipped or abandoned run, or repeats a failed On Complete. */
 export async function resumeRun(engine: Engine, id: string, options: ResumeOptions = {}): Promise<void> {
   const { database } = engine;
   const { maxFailedRecords, force, command } = options;
@@ -51,14 +51,16 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
   }
   const run = await requireRun(engine, id);
   const failureLimit = maxFailedRecords === -1 ? null : maxFailedRecords;
-  const way = await chooseWay(engine, run, failureLimit, options);
+  const action = await chooseAction(engine, run, failureLimit, options);
 
   await handOver(engine, run, command?.owner ?? null);
-  if (way === 'take-over' && failureLimit !== undefined) await saveFailureLimit(database, id, failureLimit);
+  if (action === 'take-over' && failureLimit !== undefined) await saveFailureLimit(database, id, failureLimit);
   const resumed =
-    way === 'take-over'
+    action === 'take-over'
       ? run
-      : await (way === 'go-on' ? goOn(database, run, { failureLimit, force }) : repeatCompletion(database, id));
+      : await (action === 'continue'
+          ? continueRun(database, run, { failureLimit, force })
+          : repeatCompletion(database, id));
   if (!resumed) throw refusal(await requireRun(engine, id), 'resumed');
   await nudge(engine, async () => {
     await clearBackOffs(database, id);
@@ -67,7 +69,7 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
   });
 }
 
-function goOn(database: Database, run: Run, resumption: Resumption): Promise<Run | undefined> {
+function continueRun(database: Database, run: Run, resumption: Resumption): Promise<Run | undefined> {
   return inTransaction(database, async (tx) => {
     const resumed = await markResumed(tx, run, resumption);
     if (resumed) await clearUndone(tx, run.id);
@@ -76,14 +78,14 @@ function goOn(database: Database, run: Run, resumption: Resumption): Promise<Run
   });
 }
 
-async function chooseWay(
+async function chooseAction(
   engine: Engine,
   run: Run,
   newLimit: number | null | undefined,
   { force, command }: ResumeOptions,
-): Promise<'go-on' | 'take-over' | 'complete-again'> {
+): Promise<'continue' | 'take-over' | 'complete-again'> {
   const { id, status } = run;
-  if (status === 'paused') return 'go-on';
+  if (status === 'paused') return 'continue';
   if (!hasEnded(status)) {
     const isFree = run.owner === null ? command !== undefined : !(await isAttended(engine, run));
     if (isFree) return 'take-over';
@@ -101,7 +103,7 @@ async function chooseWay(
     }
     const risks = force ? [] : await risksOfResuming(engine.database, run, command?.job);
     if (risks.length > 0) throw new ConsentNeeded(risks);
-    return 'go-on';
+    return 'continue';
   }
   if (run.exceptions.complete && newLimit === undefined && !publishes(run)) return 'complete-again';
   if (!staysStopped) throw refusal(run, 'resumed');
@@ -109,7 +111,7 @@ async function chooseWay(
   throw new UserError('conflict', `Run ${id} stays stopped: ${overLimit({ ...run, failureLimit })} ${remedy}`);
 }
 
-/** Work in hand is committed, the rest is dropped, and On Complete runs. */
+/** Work in progress is committed, the rest is dropped, and On Complete runs. */
 export async function cancelRun(engine: Engine, id: string): Promise<void> {
   const { database, queues } = engine;
   const run = await requireRun(engine, id);

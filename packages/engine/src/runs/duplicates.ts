@@ -14,7 +14,7 @@ import {
   selectRepeat,
 } from '@rowmill/ledger';
 
-/** The order of names does not count, nor whether a number came as text, as it does from `--param`. */
+/** The digest ignores the order of names, and whether a number was given as text, as `--param` gives it. */
 export function digestParams(params: unknown): string {
   return createHash('sha256')
     .update(jsonText(inStandardForm(params)))
@@ -32,8 +32,8 @@ function inStandardForm(value: unknown): unknown {
 }
 
 /**
- * Inserts the run with its input's hash, under a lock, so that of two at once the second sees the first. A case that
- * cannot be decided yet is let in, and `refuseIfDuplicate` decides it when the run's turn comes.
+ * Inserts the run and its input's hash under the job's lock, so the second of two concurrent submissions sees the
+ * first. A possible duplicate is admitted, and `refuseIfDuplicate` checks again when the run's turn comes.
  */
 export function admitInput(database: Database, run: NewRun, hash: InputHash, { refuse }: { refuse: boolean }) {
   return inTransaction(database, async (tx) => {
@@ -54,7 +54,7 @@ export async function refuseIfDuplicate(db: Connection, runId: string, job: JobT
   if (earlier && mayRepeat(job, earlier) !== 'yes') throw duplicateOf(earlier);
 }
 
-/** People correct a whole file and send it again, where only its failed rows were wanted. */
+/** Catches a user who corrects a whole file and submits it again, when only its failed rows should run. */
 export async function refuseIfCorrectedCopy(db: Connection, runId: string, job: JobTraits, input: InputKind) {
   const earlier = await selectOriginalOfCopy(db, runId, input);
   if (!earlier || mayRepeat(job, earlier) === 'yes') return;

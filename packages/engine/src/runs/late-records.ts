@@ -23,15 +23,15 @@ import { requireJob } from './submit.ts';
 export interface LateRecords {
   job: string;
   traits: JobTraits;
-  /** The `seq` of the oldest run that read them. */
+  /** The `seq` of the oldest run that read the records. */
   since: number;
-  /** The runs that they come from. */
+  /** The runs that the records come from. */
   runIds: Iterable<string>;
-  /** They are some failed records, and not the rest of a whole run. */
+  /** True for a selection of failed records; false for the unprocessed rest of a run. */
   partial: boolean;
 }
 
-/** The risks of writing old records now that later runs of their job have been. */
+/** The risks of writing an old run's records after later runs of the job have written theirs. */
 export async function risksOfLateRecords(db: Connection, late: LateRecords): Promise<string[]> {
   const risks: string[] = [];
   for (const id of late.runIds) {
@@ -53,7 +53,7 @@ export async function risksOfLateRecords(db: Connection, late: LateRecords): Pro
   return partial ? [...risks, ...(await risksOfUnseenRepairs(db, late))] : risks;
 }
 
-/** Failed records can have been put right by a run that did not claim them. */
+/** A later run may have repaired the failed records without claiming them. */
 async function risksOfUnseenRepairs(db: Connection, { job, traits, since }: LateRecords): Promise<string[]> {
   const [reading, rejects] = await Promise.all([
     selectLaterReading(db, job, since),
@@ -67,10 +67,10 @@ async function risksOfUnseenRepairs(db: Connection, { job, traits, since }: Late
   return [`${cause}, so these records may be written twice.`];
 }
 
-/** For a job that has not been served since the ledger began to keep traits. */
+/** Assumed for a job whose row in the ledger is older than the `traits` column. */
 const UNKNOWN_TRAITS: JobTraits = { duplicates: 'refuse', steps: [] };
 
-/** The risks of going on with a stopped or skipped run. */
+/** The risks of resuming a stopped or skipped run. */
 export async function risksOfResuming(db: Connection, run: Run, job: JobRow | undefined): Promise<string[]> {
   const traits = (job ?? (await requireJob(db, run.job))).traits ?? UNKNOWN_TRAITS;
   const since = run.partial ? (run.oldestOrigin ?? run.seq) : run.seq;
@@ -84,14 +84,14 @@ export async function risksOfResuming(db: Connection, run: Run, job: JobRow | un
     else if (lost > 0)
       risks.push(`Another run has taken ${countRecords(lost)} of this one since, which may be written twice.`);
   }
-  // Accepting these would also lift what the run was skipped for.
+  // `force` would also override the reason for the skip, so list that reason too.
   return risks.length > 0 && run.status === 'skipped' ? [run.reason ?? '', ...risks] : risks;
 }
 
 async function mayOverwrite(db: Connection, { job, traits, since, partial }: LateRecords): Promise<boolean> {
   if (sinksOf(traits).some(({ overwrites }) => overwrites === 'always' || (overwrites && !partial))) return true;
   const { wrote, overwrote } = await selectWritesSince(db, job, since);
-  // Handlers that leave no trace in the database have their effect elsewhere, and that can be anything.
+  // Handlers that write nothing to the database must act on another system, where they may overwrite anything.
   const onlyVerbs = worksByHandlers(traits) && traits.steps.every(({ aggregator }) => aggregator === null);
   return overwrote || (onlyVerbs && !wrote);
 }

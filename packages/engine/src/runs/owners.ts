@@ -13,7 +13,7 @@ import type { Engine } from '../engine.ts';
 import { ownedBy, queuesOf } from '../queue-names.ts';
 import { nudge } from '../tickets.ts';
 
-/** Those of the processes that may work on the run. */
+/** The processes that have the run's job and owner. */
 export function processesFor(run: Pick<Run, 'job' | 'owner'>, processes: readonly ProcessRow[]): ProcessRow[] {
   return processes.filter(({ owner, jobs }) => owner === run.owner && Object.hasOwn(jobs, run.job));
 }
@@ -23,7 +23,10 @@ export async function isAttended({ database, processId }: Engine, run: Pick<Run,
   return processesFor(run, await selectLiveProcesses(database, processId)).length > 0;
 }
 
-/** Gives the run to a command, or with null to the services. Its tickets are issued again, into their queues. */
+/**
+ * Assigns the run to a command, or to the services if `owner` is null. The run's tickets are voided, so that new ones
+ * go to the new owner's queues.
+ */
 export async function handOver(engine: Engine, run: Run, owner: string | null): Promise<void> {
   if (run.owner === owner) return;
   const { database } = engine;
@@ -36,14 +39,14 @@ export async function handOver(engine: Engine, run: Run, owner: string | null): 
   await discardQueues(engine, run.owner, run.job, steps);
 }
 
-/** A run that has only its ending left would hold the job's turn for ever, so a command takes it along. */
+/** Takes over abandoned runs that only need to complete. Such a run would otherwise keep the job's turn for ever. */
 export async function adoptEndingRuns(engine: Engine, job: string, owner: string): Promise<void> {
   for (const run of await selectEndingRuns(engine.database, job)) {
     if (!(await isAttended(engine, run))) await handOver(engine, run, owner);
   }
 }
 
-/** For when a command has ended. */
+/** Deletes the queues of a command that has ended. */
 export function discardQueues(engine: Engine, owner: string, job: string, steps: readonly string[]): Promise<void> {
   const queues = queuesOf(job, steps.length > 0 ? steps : [SOURCE_STEP]);
   return nudge(engine, () => Promise.all(queues.map((queue) => engine.queues.discard(ownedBy(owner, queue)))));

@@ -2,7 +2,7 @@ import { countRecords, needsGathering } from '@rowmill/core';
 import { type Outage, type ProcessRow, publishes, type Run, type StepRow, type Wait } from '@rowmill/ledger';
 import { processesFor } from './owners.ts';
 
-/** The command that started the run has ended, and has left it neither ended nor paused. */
+/** The command that started the run has exited, and the run has neither ended nor been paused. */
 export function isAbandoned(run: Run, processes: readonly ProcessRow[]): boolean {
   const waits = run.endedAt === null && run.status !== 'paused';
   return waits && run.owner !== null && processesFor(run, processes).length === 0;

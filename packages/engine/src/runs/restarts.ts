@@ -15,9 +15,9 @@ import { risksOfLateRecords } from './late-records.ts';
 export interface Restart {
   /** The step's position. */
   step: number;
-  /** It failed in that step's aggregator, and the verbs before it have written. So it goes straight there. */
+  /** The record failed in the step's aggregator after the step's verbs had written, so it skips the verbs. */
   atAggregator: boolean;
-  /** The steps that have committed writes for it, and would repeat them. */
+  /** The steps that have already committed writes for the record. */
   written: string[];
 }
 
@@ -26,7 +26,7 @@ export function keyOf({ key, runId, index }: OpenRecord): string {
   return key ?? recordKey(runId, index);
 }
 
-/** Whether a retry can take the record. One that a rejects file has changed since is left to that file's run. */
+/** Whether a retry can claim the record. A record that a rejects file has changed belongs to that file's run. */
 export function isRetriable(
   standing: Standing | undefined,
   asked: { runId: string; index: number },
@@ -34,14 +34,16 @@ export function isRetriable(
   return standing?.state === 'open' && keyOf(standing) === (standing.askedKey ?? recordKey(asked.runId, asked.index));
 }
 
-/** Plans where one run's failed records start again, and gathers what a person would have to accept for that. */
+/** Plans where each failed record of a new run starts, and collects the risks that need the user's consent. */
 export class Restarts {
   readonly #db: Connection;
   readonly #job: string;
   readonly #traits: JobTraits;
   readonly #from: string | undefined;
   readonly #runs = new Map<string, { run: Run; steps: StepRow[] }>();
-  /** Records by the name of a step that would write them again, and of a step that rejected them and is left out. */
+  /**
+   * Counts by step name: records that the step would write again, and records that it failed but would not see again.
+   */
   readonly #repeated = new Map<string, number>();
   readonly #bypassed = new Map<string, number>();
   #oldestRead = Number.POSITIVE_INFINITY;
@@ -69,18 +71,18 @@ export class Restarts {
       this.#from === undefined && record.inAggregator && hasAggregator && written.includes(record.step);
 
     for (const name of written) {
-      // A step that has been renamed since may be any of them.
+      // A step that the job no longer has may have been renamed, so it counts as the first step.
       const position = Math.max(0, this.#positionOf(name));
       if (position >= step + Number(atAggregator)) count(this.#repeated, name);
     }
     if (step > this.#positionOf(record.step) && step > 0) count(this.#bypassed, record.step);
-    // A watermark has read the row afresh, however long ago it first failed.
+    // A run with a watermark read the row again, so its copy is as new as that run.
     this.#oldestRead = Math.min(this.#oldestRead, run.partial ? record.originSeq : run.seq);
     this.#furthestStart = Math.max(this.#furthestStart, step);
     return { step, atAggregator, written };
   }
 
-  /** `named` are further runs that the records were asked of. */
+  /** `named` are the runs that the retry or the rejects file refers to. The records may have failed again since. */
   async risks(named: Iterable<string>): Promise<string[]> {
     if (this.#runs.size === 0) return [];
     const runIds = new Set([...named, ...this.#runs.keys()]);
@@ -101,8 +103,8 @@ export class Restarts {
   }
 
   /**
-   * Whether the records are only a part of their input. With a staged sink, a part can be added only to rows that have
-   * been published. If nothing was, the records can stand for the whole input as long as none is `missing`.
+   * Whether the records are only part of their input. A staged sink can add a part only to a table that has been
+   * published. If the run published nothing, its records can replace the table, provided that none is `missing`.
    */
   arePartial({ missing }: { missing: boolean }): boolean {
     const unpublished = this.runs.filter(({ partial, published }) => !partial && !published);
@@ -142,7 +144,10 @@ export class Restarts {
     );
   }
 
-  /** The ledger knows what each step wrote, but not for which record. So a step counts for all that got past it. */
+  /**
+   * The ledger records whether a step wrote, but not for which record. So a write counts for every record that passed
+   * the step.
+   */
   #stepsWritten({ position, inAggregator, written }: OpenRecord, steps: readonly StepRow[]): string[] {
     const names = new Set(written);
     for (const step of steps.slice(0, position + 1)) {
@@ -157,9 +162,9 @@ export class Restarts {
   }
 }
 
-/** Whether a record that has got through the step has left writes that a second pass would double. */
+/** Whether running a record through the step again would duplicate its writes. */
 export function hasWritten(step: StepRow, traits: StepTraits | undefined): boolean {
-  // A staged sink can take a whole input again, but a part of one is added to what it has.
+  // A staged sink can repeat a whole input, but appends a partial one to the table.
   const repeatable = traits ? hasRepeatableAggregator(traits) && !isStaged(traits) : step.aggregator === null;
   return (step.accepted > 0 && !repeatable) || (step.wrote ?? !traits?.pure);
 }

@@ -47,7 +47,7 @@ export async function retryRun(engine: Engine, id: string, options: RetryOptions
 
   const retry = { id: newRunId(), job, retryOf: id, retryFrom: from, forced: force, owner: command?.owner };
   const data = await selectRunData(database, id);
-  // Of two requests at the same moment, the key lets one through.
+  // The key lets only one of two concurrent requests through.
   const idempotencyKey = `retry ${retries.length + 1} of run ${id}`;
   if (!data || !(await insertRun(database, { ...retry, ...data, idempotencyKey }))) {
     throw new UserError('conflict', `Run ${id} is being retried already.`);
@@ -56,11 +56,14 @@ export async function retryRun(engine: Engine, id: string, options: RetryOptions
   return { id: retry.id };
 }
 
-/** The load decides the same again, as it claims the records. This spares the caller a run that is only skipped. */
+/**
+ * An early check, so that the caller gets an error and not a skipped run. The load checks again as it claims the
+ * records.
+ */
 async function refuseRisks(db: Connection, run: Run, { traits }: JobRow, from: string | undefined): Promise<void> {
   if (!traits) return;
   const restarts = new Restarts(db, run.job, traits, from);
-  const others = { done: new Set<string>(), open: new Set<string>(), held: new Set<string>() };
+  const others = { done: new Set<string>(), open: new Set<string>(), claimed: new Set<string>() };
   let taken = 0;
   for (let after: number | undefined = 0; after !== undefined; ) {
     const indexes = await selectFailedIndexes(db, run.id, { after, limit: PAGE_SIZE });
@@ -85,13 +88,16 @@ async function refuseRisks(db: Connection, run: Run, { traits }: JobRow, from: s
   if (risks.length > 0) throw new ConsentNeeded(risks);
 }
 
-function nothingToRetry({ id }: Run, { done, open, held }: Record<'done' | 'open' | 'held', Set<string>>): UserError {
+function nothingToRetry(
+  { id }: Run,
+  { done, open, claimed }: Record<'done' | 'open' | 'claimed', Set<string>>,
+): UserError {
   const name = (runs: Set<string>): string => `run ${[...runs].slice(0, 5).join(', run ')}`;
   const sentences = [
     `Run ${id} has no failed records left to retry.`,
-    done.size > 0 && `They ${open.size + held.size > 0 ? 'are in part' : 'are'} already done, by ${name(done)}.`,
+    done.size > 0 && `They ${open.size + claimed.size > 0 ? 'are in part' : 'are'} already done, by ${name(done)}.`,
     open.size > 0 && `Some were corrected and failed again in ${name(open)}: retry that.`,
-    held.size > 0 && `Some are waiting in ${name(held)}: resume or cancel that.`,
+    claimed.size > 0 && `Some are waiting in ${name(claimed)}: resume or cancel that.`,
   ];
   return new UserError('conflict', sentences.filter(Boolean).join(' '));
 }

@@ -14,24 +14,24 @@ import { nudge, startRuns } from '../tickets.ts';
 import { admitInput, digestParams } from './duplicates.ts';
 import { type Submission, storeInput } from './store-input.ts';
 
-/** A command that does the work itself. */
+/** A `rowmill` command that processes its own run, without the services. */
 export interface Command {
   owner: string;
-  /** The job as the command has it, which may differ from what the services have. */
+  /** The command's version of the job, which may differ from that of the services. */
   job: JobRow;
 }
 
 export interface RunRequest extends SubmitOptions {
   job: string;
   input?: Submission;
-  /** Run it although it may repeat what an earlier run has written. */
+  /** Run the input even if that may repeat an earlier run's writes. */
   force?: boolean;
-  /** For a caller that nobody could tell of a refusal: a duplicate becomes a run that ends `skipped`. */
+  /** For a trigger, which has no user to see an error: a duplicate becomes a run that ends `skipped`. */
   unattended?: boolean;
   command?: Command;
-  /** Of the parameters and the input's content, so that an interrupted command can find its run again. */
+  /** A hash of the parameters and the input's content, by which an interrupted command finds its run again. */
   fingerprint?: string;
-  /** What makes this another input than one of the same content, if that is not all of `params`. */
+  /** The values that tell apart two inputs with the same content. By default, `params`. */
   distinguishedBy?: Record<string, unknown>;
 }
 
@@ -51,11 +51,11 @@ export function newRunId(): string {
 /** Stores a run and its input, and resolves once both are durable. It runs no job code. */
 export async function submitRun(engine: Engine, request: RunRequest): Promise<Submitted> {
   const { database } = engine;
-  // Another sheet of a workbook is another input. No other reading option makes one.
+  // Each sheet of a workbook is a separate input. No other reading option distinguishes inputs.
   const sheet = request.input && 'bytes' in request.input ? request.input.reading?.sheet : undefined;
   const own = { ...request.params, 'rowmill sheet': sheet?.toString().toLowerCase() };
   const params = digestParams(request.distinguishedBy ?? own);
-  // The run's row comes last, and its commit takes the chunks before it to the disk.
+  // The chunks commit without waiting for the disk. The run's row is inserted last, and its commit flushes them too.
   const submitted = await storeRun(
     database,
     request,
@@ -70,7 +70,10 @@ export async function submitRun(engine: Engine, request: RunRequest): Promise<Su
   return submitted;
 }
 
-/** With the default `insert`, as for a handler's `submit`, the input is never taken for a duplicate. */
+/**
+ * Stores the input through `chunkDb`, then the run. The default `insert`, which a handler's `submit` uses, does not
+ * check for duplicates.
+ */
 export async function storeRun(
   db: Connection,
   request: RunRequest,
@@ -95,7 +98,7 @@ export async function storeRun(
   });
   const run = { id, job, params: pack(params), input, idempotencyKey, fingerprint, forced, owner: command?.owner };
   const inserted = await insert(run, content).catch(async (error) => {
-    // After any other error the run may have been committed all the same.
+    // After any other error the run may still have been committed, and then needs its input.
     if (error instanceof UserError) await dropInput();
     throw error;
   });

@@ -1,7 +1,7 @@
 import type { Report, RunView } from '@rowmill/core';
 import type { ColumnChoices } from '@rowmill/formats';
 import type { InputFlags } from '../input.ts';
-import type { Failure } from '../output/failure.ts';
+import type { CallError } from '../output/error.ts';
 
 interface Common {
   json?: boolean;
@@ -9,14 +9,14 @@ interface Common {
   force?: boolean;
 }
 
-export interface RunTask extends Common, InputFlags {
+export interface RunCall extends Common, InputFlags {
   verb: 'run';
   jobFile: string;
   input: string | undefined;
   param?: Record<string, string>;
 }
 
-export interface ImportTask extends Common, InputFlags, ColumnChoices {
+export interface ImportCall extends Common, InputFlags, ColumnChoices {
   verb: 'import';
   input: string;
   into: string;
@@ -25,7 +25,7 @@ export interface ImportTask extends Common, InputFlags, ColumnChoices {
   timeZone?: string;
 }
 
-export interface ResumeTask extends Common {
+export interface ResumeCall extends Common {
   verb: 'resume' | 'retry';
   run: string;
   /** A run of `rowmill import` has none. */
@@ -37,12 +37,12 @@ export interface ResumeTask extends Common {
   wait?: boolean;
 }
 
-/** A call that does its own work. */
-export type Task = RunTask | ImportTask | ResumeTask;
+/** A call of the command that processes its run itself, without the services. */
+export type Call = RunCall | ImportCall | ResumeCall;
 
 /** What the supervisor tells a working process. */
 export interface Assignment {
-  task: Task;
+  call: Call;
   /** Names this command in the ledger. Only its processes work on its run. */
   owner: string;
   /** The first process starts the run, has every service and watches the run. The others are only workers. */
@@ -52,10 +52,10 @@ export interface Assignment {
 }
 
 /** What a working process tells the supervisor. */
-export type News =
+export type Message =
   | { kind: 'listening' }
-  /** The job has loaded and the database is open, so a crash from here on may be a record's doing. */
+  /** The job has loaded and the database is open, so a later crash may be caused by a record. */
   | { kind: 'ready' }
   | { kind: 'progress'; view: RunView }
   | { kind: 'ended'; view: RunView; report: Report }
-  | { kind: 'failure'; failure: Failure };
+  | { kind: 'error'; error: CallError };

@@ -2,15 +2,15 @@ import { inspect } from 'node:util';
 import { ConsentNeeded, classify, JobError, redact, summarize, UserError } from '@rowmill/core';
 import { harmless, note, painterFor } from './terminal.ts';
 
-export interface Failure {
+export interface CallError {
   message: string;
   status: number;
 }
 
 const WRONG_CALL = 2;
 
-/** Only what may be a fault of Rowmill's own gets a stack trace. */
-export function explain(error: unknown): Failure {
+/** Only an error that may be a bug in Rowmill gets a stack trace. */
+export function explain(error: unknown): CallError {
   if (error instanceof ConsentNeeded) {
     return { message: redact([...error.risks, 'To go ahead anyway, add --force.'].join('\n')), status: 1 };
   }
@@ -22,7 +22,7 @@ export function explain(error: unknown): Failure {
   return { message: isExpected ? summarize(error).message : redact(inspect(error)), status: 1 };
 }
 
-export function printFailure({ message, status }: Failure): void {
+export function printError({ message, status }: CallError): void {
   note(`${painterFor(process.stderr)('red', 'error:')} ${harmless(message)}`);
   process.exitCode = status;
 }

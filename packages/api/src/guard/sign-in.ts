@@ -8,11 +8,12 @@ const COOKIE = 'rowmill_session';
 const SESSION_SECONDS = 7 * 24 * 60 * 60;
 
 /**
- * Adds signing in and out, and returns the test that a request must pass. A session is its expiry time, signed with
- * the token: every replica can check it, it does not give the token away, and a new token ends it.
+ * Adds the routes to sign in and out, and returns the check that a request must pass. The cookie is its expiry time,
+ * signed with the token. So every replica can verify it, it does not reveal the token, and changing the token
+ * invalidates it.
  */
 export async function acceptToken(app: Routes, token: string): Promise<(request: FastifyRequest) => boolean> {
-  // Digests are of one length, so the comparison does not reveal the token's.
+  // Digests have a fixed length, so the comparison does not reveal the token's length.
   const digest = (text: string) => createHash('sha256').update(text).digest();
   const expected = digest(token);
   const isToken = (given: string) => timingSafeEqual(digest(given), expected);
@@ -29,7 +30,7 @@ export async function acceptToken(app: Routes, token: string): Promise<(request:
       signed: true,
       httpOnly: true,
       sameSite: 'lax',
-      // The Origin tells of HTTPS also when a proxy in front ends it.
+      // The Origin shows HTTPS even when a proxy terminates TLS.
       secure: request.headers.origin?.startsWith('https:') ?? false,
       path: '/',
       maxAge: SESSION_SECONDS,
