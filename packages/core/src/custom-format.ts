@@ -13,12 +13,12 @@ interface CustomLayout extends Layout {
 const PREFIX = 'custom:';
 
 /** Whether only a process with the job's code can decode the run's slices. */
-export function isCustom(layout: Layout): boolean {
+export function isCustom(layout: Pick<Layout, 'format'>): boolean {
   return layout.format.startsWith(PREFIX);
 }
 
-/** The source that reads a run's input in a format that the job brings. */
-export function customSource(format: Format, where: string): Source {
+/** The source that reads a run's input in a format of your own. `.from` calls it, and so does a source that wraps one. */
+export function sourceOf<Payload>(format: Format<Payload>, where = 'sourceOf'): Source<Payload> {
   const name = PREFIX + aName(format.name, `${where}: the format's name`);
   for (const method of ['cut', 'decoder'] as const) aFunction(format[method], `${where}: the format's ${method}`);
   const custom: Format<unknown, CustomLayout> = {
@@ -32,7 +32,7 @@ export function customSource(format: Format, where: string): Source {
     relayout: (layout, raws) =>
       format.relayout && layout.format === name ? { ...layout, own: format.relayout(layout.own, raws) } : layout,
   };
-  return { ...inputSource(custom, format.name), format: custom };
+  return { ...inputSource<Payload>(custom, format.name), format: custom };
 }
 
 /** A decoder that throws or miscounts has a bug. That pauses the run, where going on would lose or double records. */

@@ -1,1 +1,1 @@
-export type { Sink, Source, Trigger } from '@rowmill/core';
+export { decoderOf, parsedFormat, RecordError, sourceOf } from '@rowmill/core';

@@ -1,13 +1,13 @@
 import type { Context } from '../context.ts';
-import { customSource } from '../custom-format.ts';
+import { isCustom, sourceOf } from '../custom-format.ts';
 import type { Format } from '../format.ts';
 import type { Source } from '../source.ts';
-import { isKind, isList, mistake, mustBe } from './options.ts';
+import { aFunction, isKind, isList, mistake, mustBe, oneOf } from './options.ts';
 
 /** What `.from` was given, as a source. */
 export function toSource(where: string, given: unknown): Source {
-  if (isKind(given, 'source')) return given as Source;
-  if (isKind(given, 'format')) return customSource(given as Format, where);
+  if (isKind(given, 'source')) return checkSource(where, given as Source);
+  if (isKind(given, 'format')) return sourceOf(given as Format, where);
   if (typeof given === 'function') return sourceOfFunction(where, given as (context: Context) => unknown);
 
   const advice = typeof given === 'string' ? 'A file is named when the run starts, or found by onFile().' : '';
@@ -20,6 +20,13 @@ export function toSource(where: string, given: unknown): Source {
     );
   }
   return sourceOfFunction(where, () => records);
+}
+
+function checkSource(where: string, source: Source): Source {
+  aFunction(source.load, `${where}: the source's load`);
+  oneOf('input', 'query', 'code')(source.reads, `${where}: the source's reads`);
+  if (!source.format || isCustom({ format: source.format.name })) return source;
+  throw mistake(`${where}: the source's format must be that of sourceOf(format), which marks it as your own.`);
 }
 
 function sourceOfFunction(where: string, read: (context: Context) => unknown): Source {
