@@ -1,10 +1,11 @@
 import { once } from 'node:events';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { loadJobs } from '@rowmill/app';
 import { testJob } from 'rowmill/testing';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../../scripts/build/files.js';
 import { createFolder } from '../support/processes.ts';
 import { codeIn, JOBS } from './pages.ts';
@@ -14,12 +15,39 @@ const RECIPE_TABLES = codeIn('docs/recipes.md', 'sql').join('');
 const file = (text) => ({ input: Buffer.from(text), name: 'input.csv' });
 const rowsOf = async ({ db }, query) => (await db.query(query)).rows.map((row) => Object.values(row).join(' '));
 
+/** The job prints the lines of the comments that end its sample. Steps work side by side, so the order is open. */
+async function printsItsComments(run, code) {
+  const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+  onTestFinished(() => log.mockRestore());
+  await run();
+  expect(log.mock.calls.map(([line]) => `// ${line}`).sort()).toEqual(code.match(/^\/\/ .*/gm).sort());
+}
+
 /** For each job in the pages, what its page promises. `run` is `testJob` with that job. */
 const PROMISES = {
   async 'README/sales'(run) {
     const result = await run({ input: join(ROOT, 'examples/sales/data/sales.csv') });
     expect(await rowsOf(result, 'select count(*) from sales')).toEqual(['7']);
     expect(result.mail[0].attachments[0].content).toMatch(/341417157.*135425221/s);
+  },
+
+  async 'getting-started/orders'(run) {
+    const result = await run(file('Id,Customer,Ordered,Total\n1,A,2030-04-01,1\n2,B,2030-04-01,0\n3,C,2030-04-02,2\n'));
+    expect(await rowsOf(result, 'select id from orders order by id')).toEqual(['1', '3']);
+    expect(result.report).toEqual({
+      ...JSON.parse(codeIn('docs/report.md', 'json')[0]),
+      batchJobInstanceId: expect.any(String),
+      elapsedTimeInMillis: expect.any(Number),
+    });
+  },
+
+  'concepts/totals': printsItsComments,
+  'concepts/checks': printsItsComments,
+  'concepts/groups': printsItsComments,
+  'concepts/phases': printsItsComments,
+
+  async 'concepts/payments'(run) {
+    expect(await rowsOf(await run(), 'select * from payments order by amount')).toEqual(['10', '30']);
   },
 
   async 'jobs/orders'(run) {
@@ -30,6 +58,12 @@ const PROMISES = {
     });
     expect(await rowsOf(result, 'select * from orders')).toEqual(['1 5 9.50']);
     expect(result.report.errors).toMatchObject([{ type: 'ORDER:NO_CUSTOMER', count: 1 }]);
+  },
+
+  async 'jobs/statement'(run) {
+    const setup = 'create table charges (account integer, amount integer); insert into charges values (7, 1), (8, 2)';
+    const { records } = await run({ setup, params: { account: '7' } });
+    expect(records.map(({ payload }) => payload)).toEqual([{ account: 7, amount: 1 }]);
   },
 
   async 'jobs/geocode'(run) {
@@ -114,6 +148,9 @@ test('every job in the pages is tried here', () => {
 });
 
 test.each(JOBS)('$name does what its page says', async ({ name, code }) => {
-  const [job] = await loadJobs([createFolder({ 'job.ts': code })]);
-  await PROMISES[name]((options) => testJob(job, options));
+  const folder = createFolder({ 'job.ts': code });
+  mkdirSync(join(folder, 'node_modules'));
+  symlinkSync(join(ROOT, 'node_modules/zod'), join(folder, 'node_modules/zod'));
+  const [job] = await loadJobs([folder]);
+  await PROMISES[name]((options) => testJob(job, options), code);
 });

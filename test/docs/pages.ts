@@ -14,10 +14,17 @@ export function codeIn(page: string, language: string): string[] {
   );
 }
 
+const nameOf = (page: string) => page.replace(/^docs\/|\.md$/g, '');
+
 /** Every complete job in the pages, named as in `recipes/prices`. */
 export const JOBS = PAGES.flatMap((page) =>
   codeIn(page, 'ts').flatMap((code) => {
     const [, job] = /export default job\('(.+?)'/.exec(code) ?? [];
-    return job ? { name: `${page.replace(/^docs\/|\.md$/g, '')}/${job}`, code } : [];
+    return job ? { name: `${nameOf(page)}/${job}`, code } : [];
   }),
+);
+
+/** Every TypeScript sample, named as in `recipes-0`. Architecture quotes the engine's own code. */
+export const SAMPLES = PAGES.filter((page) => page !== 'docs/architecture.md').flatMap((page) =>
+  codeIn(page, 'ts').map((code, at) => ({ name: `${nameOf(page)}-${at}`, code })),
 );
