@@ -1,6 +1,6 @@
 import { UserError } from '@rowmill/core';
 import { reportOf, submitRun, waitForRun } from '@rowmill/engine';
-import type { Client, ConnectOptions } from './connect.ts';
+import type { Client, ConnectOptions } from './client-types.ts';
 import { openEngine } from './open-engine.ts';
 import { readSettings } from './settings.ts';
 import { toSubmission } from './submission.ts';

@@ -1,6 +1,5 @@
-import { setTimeout } from 'node:timers/promises';
-import { type Job, type Poll, storeFor, summarize, type Trigger, type TriggerContext, UserError } from '@rowmill/core';
-import { type Engine, type Service, submitRun } from '@rowmill/engine';
+import { type Job, type Poll, storeFor, type Trigger, type TriggerContext, UserError } from '@rowmill/core';
+import { type Engine, repeat, type Service, submitRun } from '@rowmill/engine';
 import {
   finishKey,
   hasQueuedRun,
@@ -17,14 +16,10 @@ const WAIT_AFTER_ERROR = 2000;
 
 /** Runs the jobs' triggers until `stop`. Any number of processes may: the ledger makes each firing count once. */
 export async function startTriggers(engine: Engine, jobs: Job[]): Promise<Service> {
-  const stopping = new AbortController();
-  const loops = jobs.flatMap((job) =>
-    job.triggers.map((trigger) => keepPolling(trigger, contextFor(engine, job, stopping.signal))),
-  );
+  const loops = jobs.flatMap((job) => job.triggers.map((trigger) => keepPolling(engine, job, trigger)));
   return {
     async stop() {
-      stopping.abort();
-      await Promise.all(loops);
+      await Promise.all(loops.map((loop) => loop.stop()));
     },
   };
 }
@@ -58,23 +53,13 @@ function contextFor(engine: Engine, job: Job, signal: AbortSignal): TriggerConte
   };
 }
 
-async function keepPolling(trigger: Trigger, context: TriggerContext): Promise<void> {
-  const { log, signal } = context;
+function keepPolling(engine: Engine, job: Job, trigger: Trigger): Service {
+  const log = engine.log.child({ job: job.name });
   let poll: Poll | undefined;
-  let lastProblem: string | undefined;
-  while (!signal.aborted) {
-    let wait = WAIT_AFTER_ERROR;
-    try {
-      poll ??= trigger.start(context);
-      const asked = await poll();
-      if (!(asked >= 0)) throw new UserError('invalid', `its poll must give milliseconds to wait, but gave ${asked}.`);
-      wait = asked;
-      lastProblem = undefined;
-    } catch (error) {
-      const { message } = summarize(error);
-      if (message !== lastProblem && !signal.aborted) log.warn(`Trigger ${trigger.name} will try again: ${message}`);
-      lastProblem = message;
-    }
-    await setTimeout(Math.min(wait, LONGEST_WAIT), undefined, { signal }).catch(() => {});
-  }
+  return repeat({ log }, `Trigger ${trigger.name}`, WAIT_AFTER_ERROR, async (signal) => {
+    poll ??= trigger.start(contextFor(engine, job, signal));
+    const wait = await poll();
+    if (!(wait >= 0)) throw new UserError('invalid', `its poll must give milliseconds to wait, but gave ${wait}.`);
+    return Math.min(wait, LONGEST_WAIT);
+  });
 }

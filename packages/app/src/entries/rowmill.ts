@@ -53,4 +53,5 @@ export {
 } from '@rowmill/formats';
 export { insertInto, replaceTable, sql, upsertInto } from '@rowmill/sql';
 export { cron, every, onFile } from '@rowmill/triggers';
-export { type Client, type ConnectOptions, connect, type RunHandle } from '../connect.ts';
+export type { Client, ConnectOptions, RunHandle } from '../client-types.ts';
+export { connect } from '../connect.ts';

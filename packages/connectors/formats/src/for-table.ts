@@ -11,14 +11,13 @@ import {
   type SubmittedInput,
 } from '@rowmill/core';
 import type { CellRules, ColumnSpec } from './columns/declare.ts';
-import type { ColumnChoices } from './columns/reading-notes.ts';
 import { cutCsv } from './csv/source.ts';
 import { formatOf } from './pick.ts';
 import { advise } from './problems.ts';
 import { type ReadingOptions, readingChecks } from './reading.ts';
 import { nameCounter, nameFinder, suggestOther, type Wanted } from './table/bind.ts';
 import { isTable } from './table/cells.ts';
-import type { BoundColumn } from './table/layout.ts';
+import type { BoundColumn, ColumnChoices } from './table/layout.ts';
 import { relayoutTable } from './table/relayout.ts';
 import { cutXlsx } from './xlsx/source.ts';
 

@@ -10,7 +10,6 @@ export type {
 } from './columns/declare.ts';
 export { boolean, date, decimal, integer, optional, text, timestamp } from './columns/declare.ts';
 export { VALUE_CHECKS, type ValueOptions } from './columns/options.ts';
-export type { ColumnChoices } from './columns/reading-notes.ts';
 export { type CsvOptions, csv } from './csv/source.ts';
 export { failuresCsv } from './failures-csv.ts';
 export { READING_FLAGS } from './flags.ts';
@@ -23,6 +22,7 @@ export type { CsvFileOptions } from './sinks/lines.ts';
 export { type FilePerRecordOptions, filePerRecord } from './sinks/per-record.ts';
 export { type FilePath, toCsv, toJsonl } from './sinks/to-file.ts';
 export { spreadsheetText } from './spreadsheet-text.ts';
+export type { ColumnChoices } from './table/layout.ts';
 export { holdsRejects } from './table/rejects.ts';
 export { type XlsxOptions, xlsx } from './xlsx/source.ts';
 export { type XmlOptions, xml } from './xml/source.ts';

@@ -1,4 +1,4 @@
-import type { TableLayout } from '../table/layout.ts';
+import type { ColumnChoices, TableLayout } from '../table/layout.ts';
 import { splitAmount } from './amounts.ts';
 import { NUMBER_TYPES } from './declare.ts';
 import { textOfCell } from './evidence.ts';
@@ -7,13 +7,6 @@ import { MARK, QUESTIONS, type Question } from './questions.ts';
 
 // Failed records are too few to show how their file was read, and may even show the opposite. So a rejects file has
 // notes after each error, and is read by them.
-
-/** Which of a file's columns go where, if not to the table's column of the same name. */
-export interface ColumnChoices {
-  /** The table's column for each of these columns of the file. */
-  map?: Record<string, string>;
-  leaveOut?: readonly string[];
-}
 
 /** How the first input of a rejects file was read. A null says that it did not show the answer. */
 export interface Noted {

@@ -1,6 +1,7 @@
 import { aboveFooter, type SampleRow } from '../table/header.ts';
 import { isBlankRow } from '../table/layout.ts';
-import { SAMPLE_CELLS, type TableOptions } from '../table/settle.ts';
+import type { TableOptions } from '../table/options.ts';
+import { SAMPLE_CELLS } from '../table/settle.ts';
 import { SEP_LINE } from './row-kinds.ts';
 import { type Dialect, RowReader } from './rows.ts';
 

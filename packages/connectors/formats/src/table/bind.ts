@@ -1,7 +1,6 @@
 import { looseName, nameMatcher, suggestNearest } from '@rowmill/core';
 import type { Columns } from '../columns/declare.ts';
-import type { ColumnChoices } from '../columns/reading-notes.ts';
-import type { BoundColumn, Cells, Table } from './layout.ts';
+import type { BoundColumn, Cells, ColumnChoices, Table } from './layout.ts';
 
 /** The columns that a source looks for in a file. */
 export interface Wanted {

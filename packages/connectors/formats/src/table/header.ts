@@ -1,7 +1,7 @@
 import { looseName } from '@rowmill/core';
 import { type Cells, extent, isBlank } from './layout.ts';
 import { couldBeName, isFigure, isUsualName } from './names.ts';
-import type { TableOptions } from './settle.ts';
+import type { TableOptions } from './options.ts';
 
 /** The header is among this many rows that are not blank. */
 export const HEADER_SEARCH_ROWS = 50;

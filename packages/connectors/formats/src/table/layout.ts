@@ -1,7 +1,6 @@
 import type { Layout } from '@rowmill/core';
 import type { CellRules } from '../columns/declare.ts';
 import type { ValueOptions } from '../columns/options.ts';
-import type { ColumnChoices } from '../columns/reading-notes.ts';
 
 /** A declared column as found in one file. Its `mark` or `order` is the settled one. */
 export interface BoundColumn extends CellRules {
@@ -11,6 +10,13 @@ export interface BoundColumn extends CellRules {
   at: number;
   /** The file showed the mark or order; the job did not declare it. */
   inferred?: true;
+}
+
+/** Which of a file's columns go where, if not to the table's column of the same name. */
+export interface ColumnChoices {
+  /** The table's column for each of these columns of the file. */
+  map?: Record<string, string>;
+  leaveOut?: readonly string[];
 }
 
 /** What CSV and workbook layouts share. */

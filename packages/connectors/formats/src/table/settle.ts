@@ -1,15 +1,14 @@
 import { looseName, type SubmittedInput } from '@rowmill/core';
-import { type ValueOptions, valueOptions } from '../columns/options.ts';
-import { type ColumnChoices, type Noted, readingIn } from '../columns/reading-notes.ts';
+import { valueOptions } from '../columns/options.ts';
+import { type Noted, readingIn } from '../columns/reading-notes.ts';
 import { encodingRemedy } from '../input/text.ts';
 import { LIMITS, TOO_MANY_COLUMNS } from '../limits.ts';
 import { advise, type Refuse } from '../problems.ts';
-import type { RowOptions } from '../reading.ts';
 import { originalText } from '../spreadsheet-text.ts';
-import type { Wanted } from './bind.ts';
 import { findHeader, HEADER_SEARCH_ROWS, type SampleRow } from './header.ts';
-import { type Cells, extent, isBlank, type Table } from './layout.ts';
+import { type Cells, type ColumnChoices, extent, isBlank, type Table } from './layout.ts';
 import { nameColumns } from './names.ts';
+import type { TableOptions } from './options.ts';
 import { findRejectColumns, ownCells } from './rejects.ts';
 
 const EVIDENCE_ROWS = 1000;
@@ -18,15 +17,6 @@ export const SAMPLE_ROWS = HEADER_SEARCH_ROWS + EVIDENCE_ROWS;
 
 /** A very wide table is judged by fewer rows. */
 export const SAMPLE_CELLS = 1_000_000;
-
-export interface TableOptions extends RowOptions, ValueOptions {
-  wanted?: Wanted;
-}
-
-/** What a job says of the rows of its usual input does not hold for a rejects file. */
-export function forRejects(options: TableOptions): TableOptions {
-  return { ...valueOptions(options), wanted: options.wanted, skipRows: 0 };
-}
 
 export interface TableStart {
   header?: SampleRow;

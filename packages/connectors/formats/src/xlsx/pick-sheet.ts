@@ -1,8 +1,8 @@
 import { looseName } from '@rowmill/core';
 import { advise, type Refuse } from '../problems.ts';
 import { HEADER_SEARCH_ROWS } from '../table/header.ts';
+import type { TableOptions } from '../table/options.ts';
 import { findRejectColumns } from '../table/rejects.ts';
-import type { TableOptions } from '../table/settle.ts';
 import { cellText } from './decoder.ts';
 import type { NumberedRow } from './sheet.ts';
 import type { Sheet } from './workbook.ts';
