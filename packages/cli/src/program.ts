@@ -16,8 +16,8 @@ const control = () => import('./verbs/control.ts');
 const inspect = () => import('./verbs/inspect.ts');
 const supervisor = () => import('./work/supervisor.ts');
 
-function goOnWith(verb: 'resume' | 'retry') {
-  return async (run: string, { job: jobFile, ...options }: { job?: string }) => {
+function continueAction(verb: 'resume' | 'retry'): (run: string, options: { job?: string }) => Promise<void> {
+  return async (run, { job: jobFile, ...options }) => {
     const call = { verb, run, jobFile, ...options };
     await (jobFile ? (await supervisor()).supervise(call) : (await control()).resumeOrRetry(call));
   };
@@ -135,7 +135,7 @@ export function createProgram(): Command {
     .addOption(shared.workers())
     .addOption(shared.wait())
     .addOption(shared.timeZone().conflicts('job'))
-    .action(goOnWith('resume'));
+    .action(continueAction('resume'));
 
   verb('cancel <run>', 'end a run and drop its unprocessed records', 'cancel $RUN').action(async (run, options) =>
     (await control()).cancel(run, options),
@@ -148,7 +148,7 @@ export function createProgram(): Command {
     .addOption(shared.workers())
     .addOption(shared.wait())
     .addOption(shared.timeZone().conflicts('job'))
-    .action(goOnWith('retry'));
+    .action(continueAction('retry'));
 
   verb(
     'watermark <job-name> [value]',

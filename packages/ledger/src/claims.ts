@@ -101,7 +101,11 @@ export async function deleteClaims(db: Connection, runId: string): Promise<void>
 }
 
 /** By index, the identity of each of these records that the run has claimed. */
-export async function selectIdentities(db: Connection, runId: string, indexes: readonly number[]) {
+export async function selectIdentities(
+  db: Connection,
+  runId: string,
+  indexes: readonly number[],
+): Promise<Map<number, Identity>> {
   const { rows } = await db.query<Identity & { index: number }>(
     `select c.* from unnest($2::bigint[]) as given(index) cross join lateral (
        select index, origin_seq as "originSeq", origin_index as "originIndex" from rowmill.claims
@@ -125,7 +129,7 @@ export async function dropClaims(
   runId: string,
   indexes: readonly number[],
   written: readonly string[],
-) {
+): Promise<void> {
   await tx.query(
     `update rowmill.claims c set outcome = 'dropped', written = array(select distinct unnest(written || $3::text[]))
      where run_id = $1 and index = any($2::bigint[]) and ${UNRESOLVED}`,

@@ -118,7 +118,11 @@ export async function selectRecentRates(db: Connection, runIds: readonly string[
 }
 
 /** The run's rate in about `points` equal periods or fewer, including idle ones. The current period is left out. */
-export async function selectThroughput(db: Connection, runId: string, points: number) {
+export async function selectThroughput(
+  db: Connection,
+  runId: string,
+  points: number,
+): Promise<{ at: Date; recordsPerSecond: number }[]> {
   const { rows } = await db.query<{ at: Date; recordsPerSecond: number }>(
     `with span as (
        select first, last, live, greatest(1, ceil(extract(epoch from last - first) / $2))::float8 as seconds

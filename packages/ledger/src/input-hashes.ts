@@ -51,7 +51,7 @@ export async function saveInputFacts(
   db: Connection,
   runId: string,
   facts: { firstRecords: string[]; allClaimed: boolean; forced: boolean },
-) {
+): Promise<void> {
   await db.query(
     'update rowmill.input_hashes set first_records = $2, all_claimed = $3, forced = $4 where run_id = $1',
     [runId, facts.firstRecords, facts.allClaimed, facts.forced],

@@ -14,7 +14,12 @@ export async function dropNames(tx: Connection, runId: string, step: number): Pr
 }
 
 /** For each name, whether this is its first use in the step. */
-export async function insertNames(tx: Connection, runId: string, step: number, names: readonly string[]) {
+export async function insertNames(
+  tx: Connection,
+  runId: string,
+  step: number,
+  names: readonly string[],
+): Promise<boolean[]> {
   // As bytes, because the database's encoding may lack a name's characters.
   const { rows } = await tx.queryExact<{ at: number }>(
     `with named as (

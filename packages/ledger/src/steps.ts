@@ -56,7 +56,13 @@ export async function markFinishedSteps(db: Connection, runId: string): Promise<
 }
 
 /** Keeps all of a step's tasks from starting for `delay` ms. */
-export async function backOffStep(db: Connection, runId: string, step: number, delay: number, reason: string) {
+export async function backOffStep(
+  db: Connection,
+  runId: string,
+  step: number,
+  delay: number,
+  reason: string,
+): Promise<void> {
   await db.query(
     `update rowmill.steps
      set wait_until = greatest(wait_until, clock_timestamp() + $3::float8 * interval '1ms'), wait_reason = $4
@@ -77,7 +83,11 @@ export async function saveGroupSize(db: Connection, runId: string, step: number,
 /**
  * The writes observed in the job's runs from `seq` on. A run that is older than these columns counts as overwriting.
  */
-export async function selectWritesSince(db: Connection, job: string, seq: number) {
+export async function selectWritesSince(
+  db: Connection,
+  job: string,
+  seq: number,
+): Promise<{ wrote: boolean; overwrote: boolean }> {
   const { rows } = await db.query<{ wrote: boolean; overwrote: boolean }>(
     `select count(*) filter (where wrote) > 0 as wrote,
        count(*) filter (where overwrote is not false or start_deleted) > 0 as overwrote

@@ -54,7 +54,10 @@ export async function claimTask(db: Connection, claim: LeaseRequest): Promise<{ 
 }
 
 /** Renews leases, and returns those whose work should stop: the lease is `lost`, or the run was cancelled. */
-export async function renewLeases(db: Connection, owned: readonly Pick<Task, 'id' | 'lease'>[]) {
+export async function renewLeases(
+  db: Connection,
+  owned: readonly Pick<Task, 'id' | 'lease'>[],
+): Promise<{ lease: string; lost: boolean }[]> {
   const { rows } = await db.query<{ lease: string; lost: boolean }>(
     `with owned as (select * from unnest($1::bigint[], $2::text[]) as owned(id, lease)),
      renewed as (

@@ -33,7 +33,10 @@ export async function selectLockWaits(db: Connection, pids: readonly number[]): 
 }
 
 /** Records what leased tasks are waiting for. Each entry is valid for two seconds. */
-export async function saveWaits(db: Connection, waits: readonly (Task & { reason: string; isLock: boolean })[]) {
+export async function saveWaits(
+  db: Connection,
+  waits: readonly (Task & { reason: string; isLock: boolean })[],
+): Promise<void> {
   if (waits.length === 0) return;
   await db.query(
     `update rowmill.tasks t set wait_reason = w.reason, wait_is_lock = w."isLock", wait_seen_at = now()

@@ -14,7 +14,12 @@ export interface WrittenKeys {
 const PAGE_ROWS = 1000;
 const PAGE_BYTES = 2 * 1024 * 1024;
 
-export async function insertWrittenKeys(tx: Connection, job: string, target: string, rows: readonly WrittenKeys[]) {
+export async function insertWrittenKeys(
+  tx: Connection,
+  job: string,
+  target: string,
+  rows: readonly WrittenKeys[],
+): Promise<void> {
   if (rows.length === 0) return;
   const [bytes, starts, lengths] = joinBytes(rows.map(({ entries }) => entries));
   const described = rows.map(({ entries: _, ...row }, at) => ({ ...row, start: starts[at], length: lengths[at] }));
@@ -28,7 +33,12 @@ export async function insertWrittenKeys(tx: Connection, job: string, target: str
 }
 
 /** The rows that may have a record later than `after`. There are none for the newest run, if it writes in order. */
-export async function* selectWrittenKeys(db: Connection, job: string, target: string, after: Identity) {
+export async function* selectWrittenKeys(
+  db: Connection,
+  job: string,
+  target: string,
+  after: Identity,
+): AsyncGenerator<WrittenKeys> {
   for (let from = [after.originSeq, after.originIndex, Number.MAX_SAFE_INTEGER]; ; ) {
     const { rows } = await db.query<WrittenKeys & { id: number }>(
       `select id, origin_seq as "originSeq", first_index as "firstIndex", last_index as "lastIndex", columns, entries

@@ -32,7 +32,7 @@ export function queuesOn(server: QueueServer, log: Logger): Queues {
   }
 
   /** Requeues the tickets of dead consumers, and restores the limit on events, which is lost if Redis is wiped. */
-  async function tidy() {
+  async function tidy(): Promise<void> {
     for (const name of new Set(consumers.values())) {
       const queue = bull(name);
       await outages.call(() => queue.getBackend().moveStalledJobsToWait());

@@ -43,7 +43,7 @@ export function startConsumer<Data>(options: ConsumerOptions<Data>): Consumer {
   const note = (error: unknown) => closed.signal.aborted || outages.note(error);
   worker.on('error', note);
 
-  async function fetchUntilClosed() {
+  async function fetchUntilClosed(): Promise<void> {
     while (!closed.signal.aborted) {
       if (handlers.size >= concurrency) {
         await new Promise<void>((resolve) => {
@@ -62,7 +62,7 @@ export function startConsumer<Data>(options: ConsumerOptions<Data>): Consumer {
     }
   }
 
-  async function handle(job: Job<Data>) {
+  async function handle(job: Job<Data>): Promise<void> {
     const renewal = setInterval(() => job.extendLock(token, LOCK_MS).catch(note), RENEW_MS).unref();
     try {
       // Redis can evict a ticket and leave its id in the queue.
@@ -78,7 +78,7 @@ export function startConsumer<Data>(options: ConsumerOptions<Data>): Consumer {
     );
   }
 
-  async function close() {
+  async function close(): Promise<void> {
     closed.abort();
     slotFreed();
     worker

@@ -16,7 +16,7 @@ export function watchOutages(server: QueueServer, log: Logger): Outages {
   let lastFailure: number | undefined;
   const describe = (error: unknown) => `The queue on ${server.name} is not working (${reasonOf(error)}).`;
 
-  function note(error: unknown) {
+  function note(error: unknown): void {
     if (lastFailure === undefined) log.warn(`${describe(error)} Work goes on when it is back.`);
     lastFailure = performance.now();
   }

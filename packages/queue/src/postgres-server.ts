@@ -60,7 +60,7 @@ export async function connectPostgres(database: QueueDatabase): Promise<QueueSer
   // BullMQ's readiness check would look for its tables in the default schema.
   shared.waitUntilReady = async () => {};
 
-  function backend(name: string, options: QueueBaseOptions<PostgresConnectionOptions>) {
+  function backend(name: string, options: QueueBaseOptions<PostgresConnectionOptions>): Backend {
     names.add(name);
     return new Backend(shared, name, options, false);
   }

@@ -9,7 +9,7 @@ const CHECK_MS = 1200;
  * consumer, or partly evicted, so a merged wake is checked until the key's ticket changes. No other wake is checked, so
  * an idle process makes no calls.
  */
-export function createWakes(outages: Outages) {
+export function createWakes(outages: Outages): { wake(queue: Queue, key: string): Promise<void>; close(): void } {
   const followed = new Map<string, { ticketId: string; timer: NodeJS.Timeout }>();
   let closed = false;
 
@@ -19,7 +19,7 @@ export function createWakes(outages: Outages) {
     if (id !== undefined && id !== jobId) follow(queue, key, id);
   }
 
-  function follow(queue: Queue, key: string, ticketId: string) {
+  function follow(queue: Queue, key: string, ticketId: string): void {
     const name = `${queue.name}:${key}`;
     const known = followed.get(name);
     if (known) known.ticketId = ticketId;

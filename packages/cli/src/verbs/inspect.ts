@@ -53,7 +53,10 @@ export async function show(id: string, options: OutputOptions): Promise<void> {
   });
 }
 
-export function failures(id: string, { json, step, type }: OutputOptions & { step?: string; type?: string }) {
+export function failures(
+  id: string,
+  { json, step, type }: OutputOptions & { step?: string; type?: string },
+): Promise<void> {
   return withEngine(async (engine) => {
     await viewRun(engine, id);
     const failed = failedRecords(engine, id, { step, type });

@@ -17,7 +17,7 @@ import { explain } from '../output/error.ts';
 import { createLog } from '../output/log.ts';
 import { isStuck, refuseToWaitFor } from '../turns.ts';
 import type { Assignment, Message } from './call.ts';
-import { findOpening, jobFor } from './opening.ts';
+import { findOpening, jobFor, type Opening } from './opening.ts';
 
 /** The child of `supervise`. */
 export async function workForSupervisor(): Promise<void> {
@@ -65,23 +65,15 @@ async function work({ call, owner, first, runId }: Assignment, interrupted: Abor
       database: engine.database,
       processId: engine.processId,
     });
-    const finish = async () => {
-      if (opening)
-        await watch(services.engine, 'id' in opening ? opening.id : await opening.submit(services.engine), {
-          call,
-          owner,
-        });
+    const finish = async (run: Opening): Promise<void> => {
+      const id = 'id' in run ? run.id : await run.submit(services.engine);
+      await watch(services.engine, id, { call, owner });
     };
     const stopped = whenAborted(interrupted);
-    await (opening ? Promise.race([finish(), stopped]) : stopped).finally(async () => {
+    await (opening ? Promise.race([finish(opening), stopped]) : stopped).finally(async () => {
       await services.stop();
-      if (first)
-        await discardQueues(
-          engine,
-          owner,
-          job.name,
-          job.steps.map(({ name }) => name),
-        );
+      const steps = job.steps.map(({ name }) => name);
+      if (first) await discardQueues(engine, owner, job.name, steps);
     });
   } finally {
     await engine.close();

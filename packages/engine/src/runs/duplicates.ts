@@ -35,7 +35,12 @@ function inStandardForm(value: unknown): unknown {
  * Inserts the run and its input's hash under the job's lock, so the second of two concurrent submissions sees the
  * first. A possible duplicate is admitted, and `refuseIfDuplicate` checks again when the run's turn comes.
  */
-export function admitInput(database: Database, run: NewRun, hash: InputHash, { refuse }: { refuse: boolean }) {
+export function admitInput(
+  database: Database,
+  run: NewRun,
+  hash: InputHash,
+  { refuse }: { refuse: boolean },
+): Promise<boolean> {
   return inTransaction(database, async (tx) => {
     const [, inserted, , earlier] = await Promise.all([
       lockJob(tx, run.job.name),
@@ -55,7 +60,12 @@ export async function refuseIfDuplicate(db: Connection, runId: string, job: JobT
 }
 
 /** Catches a user who corrects a whole file and submits it again, when only its failed rows should run. */
-export async function refuseIfCorrectedCopy(db: Connection, runId: string, job: JobTraits, input: InputKind) {
+export async function refuseIfCorrectedCopy(
+  db: Connection,
+  runId: string,
+  job: JobTraits,
+  input: InputKind,
+): Promise<void> {
   const earlier = await selectOriginalOfCopy(db, runId, input);
   if (!earlier || mayRepeat(job, earlier) === 'yes') return;
   const copy = `This input starts with the same records as that of run ${nameOf(earlier)}`;

@@ -62,6 +62,7 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
   const { database } = engine;
   const ids = runs.map(({ id }) => id);
   const running = runs.filter(({ status }) => status === 'running').map(({ id }) => id);
+  const anyUnended = runs.some(({ endedAt }) => endedAt === null);
   const [steps, errors, rates, links, processes, outages, waits] = await Promise.all([
     selectSteps(database, ids),
     runs.some(({ failed }) => failed > 0) ? selectErrors(database, ids) : [],
@@ -69,9 +70,9 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
     runs.some(({ failed, partial, oldestOrigin }) => failed > 0 || partial || oldestOrigin !== null)
       ? selectRunLinks(database, ids)
       : [],
-    runs.some(({ endedAt }) => endedAt === null) ? selectLiveProcesses(database, engine.processId) : [],
-    runs.some(({ endedAt }) => endedAt === null) ? selectOutages(database, ids) : [],
-    runs.some(({ endedAt }) => endedAt === null) ? selectWaits(database, ids) : [],
+    anyUnended ? selectLiveProcesses(database, engine.processId) : [],
+    anyUnended ? selectOutages(database, ids) : [],
+    anyUnended ? selectWaits(database, ids) : [],
   ]);
 
   return runs.map((run) => {
