@@ -46,7 +46,7 @@ function project(name: string, include: string[], isolate: boolean) {
 }
 
 export default defineConfig(({ mode }) => {
-  // The test of installing takes minutes and needs a registry: `npm run test:install` asks for it.
+  // The test of installing takes minutes and needs a registry: `npm test -- --all` asks for it.
   const ignore = ['**/node_modules/**', ...(mode === 'install' ? [] : ['test/package/install.test.ts'])];
   const files = globSync('{packages,test,examples}/**/*.test.ts', { cwd: ROOT, ignore });
   const mocking = files.filter(mocksModules);

@@ -1,8 +1,10 @@
 // npm test. Arguments go to vitest: `npm test -- packages/queue` runs only those tests, and skips the other checks.
+// `npm test -- --all` adds the test of installing to a whole run.
 import { installDependencies, installPrograms } from './install.js';
 import { run, runTool } from './run.js';
 
-const args = process.argv.slice(2);
+const all = process.argv.includes('--all');
+const args = process.argv.slice(2).filter((arg) => arg !== '--all');
 
 installDependencies();
 installPrograms(['Postgres', 'Locales', 'PgBouncer', 'OpenSSL', 'Redis', 'Chromium']);
@@ -11,4 +13,4 @@ if (args.length === 0) {
   runTool('typescript', 'tsc', []);
 }
 run(process.execPath, ['scripts/build/index.js']);
-runTool('vitest', 'vitest', ['run', ...args]);
+runTool('vitest', 'vitest', ['run', ...(all ? ['--mode', 'install'] : []), ...args]);

@@ -14,9 +14,10 @@ const STATIC = join(ROOT, 'packages/api/static');
 /**
  * The inner packages as bundles that share their chunks, so that every entry sees the same classes. They go in
  * dist/lib, from where the dashboard's files are `../static`, as they are from the API's sources.
+ * @param {import('esbuild').BuildOptions} [overrides]
  * @returns {Promise<import('./files.js').Output[]>}
  */
-export async function bundles() {
+export async function bundles(overrides) {
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
     entryPoints: ENTRIES,
@@ -29,6 +30,7 @@ export async function bundles() {
     platform: 'node',
     target: 'node20.19',
     write: false,
+    ...overrides,
   });
   const isEntry = ({ path }) => Object.keys(ENTRIES).some((name) => path === join('lib', `${name}.js`));
   const code = outputFiles.map(({ path, contents }) => ({ path: relative(DIST, path), contents }));

@@ -2,11 +2,20 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundles } from '../../scripts/build/bundles.js';
 import { ROOT } from '../../scripts/build/files.js';
+import { readJson } from '../../scripts/run.js';
 import { createFolder } from '../support/processes.ts';
+
+/** Finding and loading these libraries' hundreds of files is a third of a start, and faults cause many starts. */
+const BUNDLED = ['bullmq', 'cron-parser', 'ioredis', 'pg', 'pino', 'fastify'];
+const WITH_LIBRARIES = {
+  packages: 'bundle' as const,
+  external: Object.keys(readJson('package.json').dependencies).filter((name) => !BUNDLED.includes(name)),
+  banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+};
 
 /** Builds the command in a folder of its own, where a rebuild cannot change it, and gives its path. */
 export async function buildCommand(edit = (code: string) => code): Promise<string> {
-  const files = (await bundles()).map(({ path, contents }) => [
+  const files = (await bundles(WITH_LIBRARIES)).map(({ path, contents }) => [
     join('dist', path),
     path.startsWith('lib') ? edit(Buffer.from(contents).toString()) : contents,
   ]);

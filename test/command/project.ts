@@ -1,5 +1,6 @@
 import pg from 'pg';
 import { createFolder, spawnCommand } from '../support/command.ts';
+import { createLedger } from '../support/ledgers.ts';
 import { createDatabase } from '../support/servers.ts';
 
 export const NUMBERS_JOB = `
@@ -24,9 +25,12 @@ export const csvOf = (numbers: unknown[]) => `n\n${numbers.join('\n')}\n`;
 export const upTo = (last: number) => Array.from({ length: last }, (_, at) => at + 1);
 
 /** A folder with the numbers job and these files, and the command as a user would call it there. */
-export async function createProject(files: Record<string, string | Uint8Array> = {}, { embedded = false } = {}) {
+export async function createProject(
+  files: Record<string, string | Uint8Array> = {},
+  { embedded = false, migrated = true } = {},
+) {
   const cwd = createFolder({ 'numbers.ts': NUMBERS_JOB, ...files });
-  const env = embedded ? {} : { DATABASE_URL: await createDatabase() };
+  const env = embedded ? {} : { DATABASE_URL: await (migrated ? createLedger('postgres') : createDatabase()) };
   const spawn = (...args: string[]) => spawnCommand(args, { cwd, env });
   const run = (...args: string[]) => spawn(...args).ended;
 

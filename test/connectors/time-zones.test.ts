@@ -153,7 +153,7 @@ describe('a ledger from 0.1', () => {
       'b.csv': 'at\n2030-04-04 12:00\n',
       'c.csv': 'at\n2030-04-05 12:00\n',
     };
-    const { env, json, query } = await createProject(files);
+    const { env, json, query } = await createProject(files, { migrated: false });
     const earlier = `insert into rowmill.jobs values ('import-t', '{import}', true); create table public.t (at timestamptz)`;
     await setZone(env, 'Asia/Tokyo', `${LEDGER_OF_0_1}; ${earlier}`);
 

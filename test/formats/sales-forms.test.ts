@@ -1,4 +1,5 @@
-import { csv, date, decimal, insertInto, integer, job, text, xlsx } from 'rowmill';
+import { join } from 'node:path';
+import { connect, csv, date, decimal, insertInto, integer, job, text, xlsx } from 'rowmill';
 import { afterAll, expect, test } from 'vitest';
 import { serve } from '../api/serve.ts';
 import { createFolder, runCommand } from '../support/command.ts';
@@ -22,7 +23,8 @@ const store = (name, source) =>
 
 const service = await serve('postgres', [store('csv', csv({ columns })), store('xlsx', xlsx({ columns }))]);
 const { env } = service;
-afterAll(() => service.stop());
+const client = await connect({ databaseUrl: env.DATABASE_URL });
+afterAll(() => Promise.all([client.close(), service.stop()]));
 
 await service.exec(`create table sales (run text, region text, country text, order_date date, order_id bigint,
   units_sold integer, unit_price numeric(12, 2), total_profit numeric(12, 2))`);
@@ -50,15 +52,22 @@ const TABLE = [
 ];
 
 test.concurrent.each(FORMS)(
-  'the sales file gives one table through the command and HTTP: %s',
-  async (_, content, options) => {
+  'the sales file gives one table from a path and through HTTP: %s',
+  async (form, content, options) => {
     const { name = 'sales.csv', encoding } = options ?? {};
     const jobName = name.endsWith('.xlsx') ? 'xlsx' : 'csv';
 
-    const args = ['submit', jobName, name, '--wait', '--json', ...(encoding ? ['--encoding', encoding] : [])];
-    const { stdout, stderr } = await runCommand(args, { cwd: createFolder({ [name]: content }), env });
-    expect(stdout, stderr).not.toBe('');
-    await expectTheSalesTable(JSON.parse(stdout));
+    const cwd = createFolder({ [name]: content });
+
+    // The command opens a path as the client does, so only forms with a name or flag of their own need a process.
+    if (options || form === 'plain') {
+      const args = ['submit', jobName, name, '--wait', '--json', ...(encoding ? ['--encoding', encoding] : [])];
+      const { stdout, stderr } = await runCommand(args, { cwd, env });
+      expect(stdout, stderr).not.toBe('');
+      await expectTheSalesTable(JSON.parse(stdout));
+    } else {
+      await expectTheSalesTable(await (await client.submit(jobName, join(cwd, name))).wait());
+    }
 
     const headers = { 'content-type': encoding ? `text/csv; charset=${encoding}` : 'application/octet-stream' };
     await expectTheSalesTable((await service.post(`/api/jobs/${jobName}/runs?wait=true`, content, headers)).body);

@@ -6,7 +6,7 @@ import { startSmtp } from '../support/smtp.ts';
 import { example, expectPolicies, expectSales, SALES_TABLES } from './expected.ts';
 
 const smtp = await startSmtp();
-const { env, spawn, json, query } = await createProject();
+const { env, spawn, json, query } = await createProject({}, { migrated: false });
 Object.assign(env, { REDIS_URL: redisUrl(), SMTP_URL: smtp.url });
 
 const jobs = [example('sales/job.ts'), fileURLToPath(new URL('policies.ts', import.meta.url))];

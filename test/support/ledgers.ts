@@ -34,7 +34,10 @@ export async function takePglite(): Promise<Database> {
   await database.exec(`
     drop schema ${rows.map(({ nspname }) => `"${nspname}"`)} cascade;
     create schema public;
-    delete from rowmill_queue.job`);
+    delete from rowmill_queue.job;
+    delete from rowmill_queue.dedup;
+    delete from rowmill_queue.dedup_next;
+    delete from rowmill_queue.meta`);
   return database;
 }
 

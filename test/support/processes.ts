@@ -45,8 +45,10 @@ export function createFolder(files: Record<string, string | Uint8Array> = {}): s
 
 const SETTINGS = /^(DATABASE_URL|REDIS_URL|SMTP_URL|MAIL_FROM|LOG_LEVEL|FORCE_COLOR|ROWMILL_.*|VITEST.*)$/;
 
-/** Optimizing PGlite's WebAssembly takes half of a short command's CPU time, and ends too late to be of use. */
-const FLAGS = process.env.VITEST ? ['--liftoff-only'] : [];
+/** A test's process ends before optimizing its code or collecting garbage in parallel would pay. */
+const FLAGS = process.env.VITEST
+  ? ['--liftoff-only', '--no-opt', '--single-threaded-gc', '--min-semi-space-size=16']
+  : [];
 
 export function spawnNode(args: string[], { cwd = createFolder(), env, input }: CommandOptions = {}): RunningCommand {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !SETTINGS.test(name)));

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { killEmbedded } from '../../chaos/embedded.ts';
-import { createFolder, spawnNode } from '../../support/processes.ts';
+import { spawnNode } from '../../support/processes.ts';
 import { jobFile, PATIENT } from '../support.ts';
-import { cli } from './bench.ts';
+import { cli, embeddedFolder } from './bench.ts';
 
 describe.concurrent('with no server', PATIENT, () => {
   test('a run that is killed again and again ends with every row once', async () => {
@@ -12,7 +12,7 @@ describe.concurrent('with no server', PATIENT, () => {
   });
 
   test('a second process is refused, and is let in once the first has been killed', async () => {
-    const cwd = createFolder({ 'job.js': jobFile(`job('idle')`) });
+    const cwd = await embeddedFolder({ 'job.js': jobFile(`job('idle')`) });
     const first = spawnNode([cli, 'serve', 'job.js', '--roles', 'worker'], { cwd });
     await first.waitFor(/Serving/);
 

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { createFolder, spawnNode } from '../../support/processes.ts';
+import { spawnNode } from '../../support/processes.ts';
 import { ALL_BUT_WORKER, csvUpTo, jobFile, PATIENT } from '../support.ts';
-import { benchFor, cli } from './bench.ts';
+import { benchFor, cli, embeddedFolder } from './bench.ts';
 
 async function run(chain: string, records: number) {
-  const cwd = createFolder({ 'input.csv': csvUpTo(records), 'job.js': jobFile(chain) });
+  const cwd = await embeddedFolder({ 'input.csv': csvUpTo(records), 'job.js': jobFile(chain) });
   const { stdout, stderr } = await spawnNode([cli, 'run', 'job.js', 'input.csv', '--json'], { cwd }).ended;
   return { report: JSON.parse(stdout), kills: stderr.match(/has blocked this process for over 200 ms/g)?.length ?? 0 };
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { createFolder, spawnNode } from '../../support/processes.ts';
+import { spawnNode } from '../../support/processes.ts';
 import { ALL_ROLES, csvUpTo, jobFile, PATIENT, upTo } from '../support.ts';
-import { benchFor, cli } from './bench.ts';
+import { benchFor, cli, embeddedFolder } from './bench.ts';
 
 const allBut = (count: number, guilty: number) => upTo(count).filter((n) => n !== guilty);
 
@@ -42,7 +42,7 @@ describe.concurrent('a record that kills its process', PATIENT, () => {
   });
 
   test('by running out of memory fails alone under "rowmill run", with no server', async () => {
-    const cwd = createFolder({
+    const cwd = await embeddedFolder({
       'input.csv': csvUpTo(10),
       'job.js': jobFile(`job('hungry', { maxFailedRecords: -1 }).step('work', (s) => s.tap(({ index }) => {
         for (const hoard = []; index === 4; ) hoard.push(Array(1e6).fill(0.5));
