@@ -20,8 +20,8 @@ function parseNumber(text: string): number | bigint | string {
   const value = Number(text);
   const digits = significantDigits(text);
   if (digits === '' || (Number.isFinite(value) && digits === significantDigits(String(value)))) return value;
-  const held = digits.length <= MAX_DOUBLE_DIGITS && significantDigits(value.toPrecision(digits.length)) === digits;
-  return held ? value : text;
+  const fits = digits.length <= MAX_DOUBLE_DIGITS && significantDigits(value.toPrecision(digits.length)) === digits;
+  return fits ? value : text;
 }
 
 function significantDigits(number: string): string {

@@ -24,7 +24,7 @@ export class CarriedRows {
         this.#claims.askedOf.add(standing.runId);
         lineages.push(changed ? { replaces: standing } : await this.#claim(standing, decoder.input(rows.raw(at))));
       } else {
-        // A retry or a rejects file has put this version right, or has it in hand.
+        // A retry or a rejects file has processed this version, or is processing it.
         lineages.push(standing && !changed ? 'left-out' : 'new');
       }
     }

@@ -10,7 +10,7 @@ import {
 } from '@rowmill/ledger';
 import type { KeptRecord } from '@rowmill/steps';
 
-/** What a load has to do with the failed records of other runs. */
+/** A summary of the failed records that a load has claimed from other runs. */
 export interface Taken {
   partial: boolean;
   alreadyDone: number;
@@ -19,7 +19,7 @@ export interface Taken {
   fromRuns: string[];
 }
 
-/** Keeps account of the failed records that a load asks for: a retry's, a rejects file's or a watermark's. */
+/** Tracks the failed records that a retry, a rejects file or a watermark loads again. */
 export class Claims {
   readonly restarts: Restarts;
   /** The runs that the claimed records were asked of. A later run may have had them since. */

@@ -38,7 +38,7 @@ export class InputReader {
 
   /**
    * Where the slice stands in the input byte for byte, as slices of plain UTF-8 text do. Its block can then point there
-   * instead of holding a second copy. The bytes are compared, so no format has to vouch for that.
+   * instead of holding a second copy. The bytes are compared, so this works for any format.
    */
   locate(slice: Uint8Array): number | undefined {
     if (slice.length < MIN_LOCATED_BYTES) return undefined;

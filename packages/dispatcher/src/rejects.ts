@@ -19,7 +19,7 @@ const DOUBTS = {
 export class RejectsReader {
   /** No row so far has lacked a valid id. */
   allClaimed = true;
-  /** Digests of the first rows that have no valid id, and so nothing else to keep them from coming twice. */
+  /** Digests of the first rows with no valid id. Only the duplicate check keeps such rows from loading twice. */
   readonly firstNewRecords: string[] = [];
   readonly #work: Work;
   readonly #claims: Claims;
@@ -79,7 +79,7 @@ export class RejectsReader {
     return { ...restart, from, key: isDeepStrictEqual(input, before) ? keyOf(from) : undefined };
   }
 
-  /** False if it has been met before. */
+  /** False if the same record has appeared earlier in the file. */
   #meet({ originSeq, originIndex }: Standing): boolean {
     const met = this.#met.get(originSeq) ?? new Set();
     this.#met.set(originSeq, met);

@@ -88,7 +88,7 @@ export async function isRejectsFile(work: Work, context: Context): Promise<boole
       SLICE_LIMITS,
       new InputReader(work.session.outside, work.run.id),
     );
-    // A source lets go of its files only once it has begun.
+    // A source closes its files only if its slices have been started.
     for await (const _ of slices) break;
     return holdsRejects(work, layout);
   } catch (error) {

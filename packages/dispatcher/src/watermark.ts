@@ -39,7 +39,7 @@ export async function openWatermark(work: Work, ofQuery: WatermarkScope): Promis
 
   const current = await whileLeased(work, async (tx) => {
     const own = used ?? waiting.shift() ?? forAnyRun ?? (await insertWatermark(tx, job.name));
-    // These were set by hand later, with the parameters spelled in another way.
+    // The remaining watermarks were set by hand later, with the same parameters spelled differently.
     for (const { id, value } of waiting) {
       await resetWatermark(tx, own.id, value);
       await deleteWatermark(tx, id);
@@ -56,13 +56,13 @@ export async function openWatermark(work: Work, ofQuery: WatermarkScope): Promis
   };
 }
 
-/** A watermark passes the rows that the filter drops, so runs for which it may decide otherwise need their own. */
+/** A watermark also moves past filtered-out rows, so each value of the filter's parameters needs its own watermark. */
 export async function addToScope(work: Work, { params }: ParamReads): Promise<void> {
   if (work.job.source?.reads !== 'query' || Object.keys(params).length === 0) return;
   await whileLeased(work, (tx) => saveFilterParams(tx, work.run.id, params));
 }
 
-/** A process that wakes from a freeze must not undo what the load's next holder has noted. */
+/** A process that wakes from a freeze must not overwrite what the lease's next owner has written. */
 function whileLeased<T>({ session, task }: Work, write: (tx: Connection) => Promise<T>): Promise<T> {
   return session.aside(async (tx) => {
     await underLease(pinLease(tx, task));
@@ -70,7 +70,7 @@ function whileLeased<T>({ session, task }: Work, write: (tx: Connection) => Prom
   });
 }
 
-/** Of the values as text, which is how the database gets them. */
+/** Hashes the query's values as text, which is how the database gets them. */
 function hashOf(values: readonly unknown[]): string | null {
   const texts = paramTexts(Object.fromEntries(values.entries()));
   return values.length > 0 ? createHash('sha256').update(JSON.stringify(texts)).digest('hex') : null;
@@ -96,7 +96,7 @@ function findUsed(all: WatermarkRow[], { params: read, listed }: WatermarkScope,
   );
 }
 
-/** The watermarks that wait for a run such as this one: set by hand, or left by a version with one for each job. */
+/** The unused watermarks that match this run: set by hand, or left by a version that kept one for each job. */
 async function findWaiting(job: Job, all: WatermarkRow[], scope: WatermarkScope, hasOwn: boolean) {
   const waiting: WatermarkRow[] = [];
   for (const row of all) {

@@ -1,1 +1,12 @@
-export { decoderOf, parsedFormat, RecordError, sourceOf } from '@rowmill/core';
+export {
+  decoderOf,
+  type Format,
+  parsedFormat,
+  RecordError,
+  type Sink,
+  type Slice,
+  type Source,
+  type Store,
+  sourceOf,
+  type Trigger,
+} from '@rowmill/core';

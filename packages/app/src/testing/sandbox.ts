@@ -2,10 +2,11 @@ import type { Db, Transaction } from '@rowmill/core';
 import type { Database } from '@rowmill/ledger';
 import { openPglite } from '@rowmill/postgres';
 import { insertRows } from '@rowmill/sql';
+import { Mutex } from 'async-mutex';
 
 /**
  * One test's tables and ledger. A database costs seconds to start and a hundred megabytes to keep, so all sandboxes
- * share one and take turns: the schemas of those that are not in use are renamed out of the way.
+ * share one, one at a time: the schemas of those that are not in use are renamed out of the way.
  */
 export interface Sandbox {
   readonly id: number;
@@ -23,7 +24,7 @@ let sandboxes = 0;
 let shared: Promise<Database> | undefined;
 let present: Sandbox | undefined;
 let resting: Transaction | undefined;
-let lastTurn: Promise<unknown> = Promise.resolve();
+const inUse = new Mutex();
 
 export function createSandbox(): Sandbox {
   const db: Db = {
@@ -41,7 +42,7 @@ export function findSandbox(db: Db): Sandbox | undefined {
 
 /** Runs `work` once earlier work is done, with the database holding only this sandbox's schemas. */
 export function inSandbox<T>(sandbox: Sandbox, work: (database: Database) => Promise<T>): Promise<T> {
-  const turn = lastTurn.then(async () => {
+  return inUse.runExclusive(async () => {
     shared ??= openPglite(undefined);
     const database = await shared;
     await resting?.rollback();
@@ -53,8 +54,6 @@ export function inSandbox<T>(sandbox: Sandbox, work: (database: Database) => Pro
       resting = await rest(database);
     }
   });
-  lastTurn = turn.catch(() => {});
-  return turn;
 }
 
 /**

@@ -33,7 +33,7 @@ export interface ReadingOptions extends RowOptions, DialectOptions, SheetOptions
 
 interface ReadingOption {
   check: Check<unknown>;
-  /** The one format that it is for, if not both. */
+  /** The format that the option applies to, if not both. */
   only?: 'csv' | 'xlsx';
   /** Its value, from a flag or a query parameter. */
   parse?(text: string): unknown;
@@ -101,7 +101,7 @@ export function parseReading(given: object, subjectOf = (name: string) => name):
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-/** What came with the input comes before what the job says. */
+/** Options submitted with the input override the job's options. */
 export function withSubmitted<Settings extends ReadingOptions>(declared: Settings, input: SubmittedInput): Settings {
   return { ...declared, ...input.reading };
 }

@@ -56,7 +56,7 @@ test.each(['_|_', '-|-', '[|]', '{|}', '$$', '%%'])('the separator %j is asked f
 
 test('€1.250 is not taken for a price with three decimals', async () => {
   const source = csv({ columns: { price: decimal() } });
-  await expect(read(source, 'sku,price\nA,€1.250\nB,€12.000')).rejects.toThrow('do not settle');
+  await expect(read(source, 'sku,price\nA,€1.250\nB,€12.000')).rejects.toThrow('do not show');
 });
 
 test('a dash in an optional number names the option that makes it null', async () => {

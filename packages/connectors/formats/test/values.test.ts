@@ -37,9 +37,9 @@ describe('the decimal mark', () => {
 
   test('is in doubt too in a file of one column, with tabs, or in the text of a workbook', async () => {
     const declared = { columns: { v: decimal() } };
-    await expect(values(csv(declared), 'v\n1.250\n980')).rejects.toThrow('do not settle');
-    await expect(column(decimal(), ['1.250'], { delimiter: '\t' })).rejects.toThrow('do not settle');
-    await expect(values(xlsx(declared), workbook({ S: [['v'], ['1.250']] }))).rejects.toThrow('do not settle');
+    await expect(values(csv(declared), 'v\n1.250\n980')).rejects.toThrow('do not show');
+    await expect(column(decimal(), ['1.250'], { delimiter: '\t' })).rejects.toThrow('do not show');
+    await expect(values(xlsx(declared), workbook({ S: [['v'], ['1.250']] }))).rejects.toThrow('do not show');
   });
 
   test('is a point where commas separate the fields, or where a cell shows it', async () => {
@@ -222,7 +222,7 @@ describe('dates with two-digit years', () => {
   });
 
   test.each(['31/04/24', '32/01/24'])('the mistake %s does not put the year first', async (mistake) => {
-    await expect(column(date(), ['24/03/15', mistake])).rejects.toThrow('do not settle');
+    await expect(column(date(), ['24/03/15', mistake])).rejects.toThrow('do not show');
     expect(await column(date('DMY'), ['24/03/15', mistake])).toEqual(['2015-03-24', FAILS]);
   });
 

@@ -3,7 +3,7 @@ import { isTemporary, type SmtpError, senderRefused, toTrouble } from './smtp-er
 
 export interface Sender {
   address: string;
-  /** The message named it, so it may differ from record to record. */
+  /** The message named its own sender, which may differ from record to record. */
   own: boolean;
 }
 
@@ -25,7 +25,7 @@ const NO_RELAYING = /\brelay(ing)?\b(?![.@-]\w)/i;
  * one that it has taken, or else the postmaster of the sender's domain, whom it has to take.
  */
 export function judgeRefusals(ask: Ask) {
-  /** The last two, so that one differs from a recipient that is refused. */
+  /** The last two accepted recipients, so that at least one differs from a refused recipient. */
   let taken: string[] = [];
   let lastOwnSender: string | undefined;
   const deferrals = new Map<string, { since: number; last: number }>();

@@ -38,7 +38,7 @@ export async function openSmtp(url: string, defaultSender: string): Promise<Tran
   };
   const judge = judgeRefusals(ask);
 
-  // Who has yet to get a mail that others got. Without it, those would get a copy at every try until the outage ends.
+  // The remaining recipients of a partly delivered mail. A retry goes only to them, so nobody gets a second copy.
   const owed = new Map<string, { from: string | false; to: string[] }>();
   return {
     async deliver(message) {

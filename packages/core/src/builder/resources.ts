@@ -16,7 +16,7 @@ export function resource<T>(open: () => T | Promise<T>, close?: (value: T) => un
 
 /** A rate that holds over all workers, as handlers see it. */
 export interface Limiter {
-  /** Resolves when it is this caller's turn. */
+  /** Resolves when the rate allows this call. */
   take(): Promise<void>;
 }
 
@@ -27,7 +27,7 @@ export interface LimiterOptions {
   name?: string;
 }
 
-/** A resource that holds a rate over all workers: at most `max` turns in any `per`, evenly spaced. */
+/** A resource that holds a rate over all workers: at most `max` calls in any `per`, evenly spaced. */
 export function limiter(options: LimiterOptions): Resource<Limiter> {
   const { name } = readOptions('limiter', options, { max: aCount(), per: aPeriod, name: aName });
   const spacing = aPeriod(options?.per, 'limiter: per') / aCount()(options.max, 'limiter: max');

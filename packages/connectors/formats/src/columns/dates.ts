@@ -44,7 +44,7 @@ export function readTimestamp(text: string, dayOf: (day: string) => string | und
   return ISO_TIMESTAMP.test(iso) ? iso : undefined;
 }
 
-/** While `order` is not settled, a numeric date is taken only if it is the same in every order that fits. */
+/** While `order` is unknown, a numeric date is taken only if it is the same in every order that fits. */
 export function readDay(written: string, rules: DateRules): string | undefined {
   if (written.length > MAX_LENGTH) return undefined;
   const { order } = rules;

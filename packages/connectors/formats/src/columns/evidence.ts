@@ -13,22 +13,22 @@ export interface Clue {
   text: string;
   line: number | undefined;
   meanings: Record<string, unknown>;
-  /** How many cells of its column fit and differ in the same way. */
+  /** How many cells of the column are ambiguous in the same way. */
   count: number;
 }
 
-/** The text that the column's reader would go by. */
+/** A cell's text as its column's reader sees it: trimmed, and empty for a null. */
 export function textOfCell({ cells }: Sample, { at, nulls }: BoundColumn): string {
   const text = withoutFormula(trim(cells[at] ?? ''));
   return nulls?.includes(text) ? '' : text;
 }
 
-/** What the cells of some columns say about a question. It keeps one clue of each kind, however many rows it sees. */
+/** Collects the clues that some columns give to a question. One clue of each kind is kept, so memory is bounded. */
 export class Evidence {
   readonly question: Question;
   readonly columns: BoundColumn[];
   private readonly answers: string[];
-  /** For each answer, how many rows have a clue that it does not fit. */
+  /** For each answer, how many rows contradict that answer. */
   private readonly misfits: number[];
   private readonly kinds = new Map<string, Clue>();
 
@@ -64,7 +64,7 @@ export class Evidence {
     return this.clues.filter(({ meanings }) => new Set(best.map((answer) => meanings[answer])).size > 1);
   }
 
-  /** A cell that `answer` would change, in a column whose own cells speak for another answer. */
+  /** A cell that `answer` would change, in a column whose other cells support a different answer. */
   findDissent(answer: string): { clue: Clue; rival: string } | undefined {
     for (const own of groupByColumn(this.clues)) {
       const support = (other: string) => own.reduce((sum, clue) => sum + (fits(clue, other) ? clue.count : 0), 0);

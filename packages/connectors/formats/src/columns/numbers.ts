@@ -11,7 +11,7 @@ function pattern(mark: string, groupMarks: string): RegExp {
   return new RegExp(`^([+\\-−]?)(\\d*|${grouped})(?:[${mark}](\\d*))?(?:[eE]([+-]?\\d+))?$`);
 }
 
-const PATTERNS = { '.': pattern('.', ','), ',': pattern(',', '.'), unsettled: pattern('.', '') };
+const PATTERNS = { '.': pattern('.', ','), ',': pattern(',', '.'), unknown: pattern('.', '') };
 
 /** Whether the text is digits with at most a minus and one inner `mark`, and so needs no pattern. */
 function isPlain(text: string, mark: number): boolean {
@@ -26,13 +26,13 @@ function isPlain(text: string, mark: number): boolean {
   return last >= first;
 }
 
-/** The number with a point, no thousands marks and no exponent. While `mark` is not settled, no comma is taken. */
+/** The number with a point, no thousands marks and no exponent. While `mark` is unknown, no comma is taken. */
 export function readDecimal(text: string, mark: DecimalMark | undefined): string | undefined {
   if (mark !== ',') {
     if (isPlain(text, 0x2e)) return text;
   } else if (isPlain(text, 0x2c)) return text.replace(',', '.');
 
-  const match = text.length > MAX_LENGTH ? null : PATTERNS[mark ?? 'unsettled'].exec(text);
+  const match = text.length > MAX_LENGTH ? null : PATTERNS[mark ?? 'unknown'].exec(text);
   if (!match) return undefined;
   const [, sign, grouped = '', group, fraction = '', exponent = '0'] = match;
   const whole = group ? grouped.replaceAll(group, '') : grouped;

@@ -5,7 +5,7 @@ import { daysByOrder } from './dates.ts';
 import { type ColumnSpec, DATE_TYPES, NUMBER_TYPES } from './declare.ts';
 import { readDecimal, wholeNumber } from './numbers.ts';
 
-/** Something that a cell cannot always tell by itself. It is settled once for a file, never row by row. */
+/** An ambiguity that one cell cannot always resolve, such as the decimal mark. It is answered once for a whole file. */
 export interface Question {
   key: 'mark' | 'order';
   /** The option that answers it for a whole file. */
@@ -45,7 +45,7 @@ export const ORDER: Question = {
 
 export const QUESTIONS = [MARK, ORDER];
 
-/** A sentence that tells whoever came through this door how to give one of the answers. */
+/** A sentence that tells the input's sender how to give one of the answers. */
 export function askFor(where: { door?: Door }, question: Question, { type }: ColumnSpec, answers: string[]): string {
   const options = answers.map((answer) => advise(where, question.option, answer)).join(' or ');
   if (where.door === 'import') return `Give ${options}.`;

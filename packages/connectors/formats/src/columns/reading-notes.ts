@@ -8,19 +8,19 @@ import { MARK, QUESTIONS, type Question } from './questions.ts';
 // Failed records are too few to show how their file was read, and may even show the opposite. So a rejects file has
 // notes after each error, and is read by them.
 
-/** How the first input of a rejects file was read. A null says that it did not show the answer. */
+/** How a rejects file's original input was read. Null means that the input did not show the answer. */
 export interface Noted {
   mark?: string | null;
   order?: string | null;
   /** By the column's name. */
   currencies: Map<string, string | null>;
-  /** What came with the input. */
+  /** The options that were submitted with the input. */
   options: ValueOptions;
   choices: ColumnChoices;
 }
 
 const note = (words: string) => ` (Read with ${words}.)`;
-const unsettled = ({ name }: Question) => name.replace('the', 'no');
+const unknown = ({ name }: Question) => name.replace('the', 'no');
 
 /** JSON with no `(`, so that no text in it can be taken for the start of a note. */
 const asJson = (value: unknown) => JSON.stringify(value).replaceAll('(', '\\u0028');
@@ -45,7 +45,7 @@ export function readingNoter(layout: Omit<TableLayout, 'names'>): (cells: readon
       const values = Object.keys(question.words).map((other) => meanings[other]);
       const own = answer ? meanings[answer] : values[0];
       if (values.some((value) => value !== own && (value !== undefined || !answer))) {
-        notes.push(note(answer ? (question.words[answer] as string) : unsettled(question)));
+        notes.push(note(answer ? (question.words[answer] as string) : unknown(question)));
       }
       const currency = NUMBER_TYPES.includes(column.type) && column.year && splitAmount(text)?.currency;
       if (currency && currency !== column.currency) {
@@ -79,7 +79,7 @@ function notesIn(error: string): string[] {
 function take(noted: Noted, words: string): void {
   for (const question of QUESTIONS) {
     const answer = Object.keys(question.words).find((answer) => question.words[answer] === words);
-    if (answer || words === unsettled(question)) noted[question.key] ??= answer ?? null;
+    if (answer || words === unknown(question)) noted[question.key] ??= answer ?? null;
   }
   const [, currency, column] = /^(no currency|\S+) in (".*")$/.exec(words) ?? [];
   if (currency && column) noted.currencies.set(JSON.parse(column), currency === 'no currency' ? null : currency);

@@ -7,7 +7,7 @@ import { type Clue, Evidence, fits, type Sample, textOfCell } from './evidence.t
 import { askFor, MARK, QUESTIONS, type Question } from './questions.ts';
 import type { Noted } from './reading-notes.ts';
 
-/** What matters of a file, beside its cells. A workbook has no delimiter. */
+/** The facts about a file that inference needs besides its cells. A workbook has no delimiter. */
 export interface TableFile {
   names: string[];
   delimiter?: string;
@@ -28,7 +28,7 @@ interface Group {
 }
 
 /** Gives each number and date column its reading: the declared one, else the noted one, else what the rows show. */
-export async function settleReadings(columns: BoundColumn[], rows: Rows, file: TableFile, refuse: Refuse) {
+export async function inferReadings(columns: BoundColumn[], rows: Rows, file: TableFile, refuse: Refuse) {
   const groups = groupsOf(columns, rows.first);
   const given = ({ evidence, declared }: Group) => declared ?? rows.noted?.[evidence.question.key];
   const open = () => groups.filter((group) => given(group) === undefined && isOpen(group.evidence, file));
@@ -49,8 +49,8 @@ export async function settleReadings(columns: BoundColumn[], rows: Rows, file: T
   });
 }
 
-/** For a retry. Rows that failed are no fair sample, so they count only where nothing else is known. */
-export function resettleReadings(
+/** For a retry. Failed rows are a biased sample, so they are used only where nothing else is known. */
+export function reinferReadings(
   columns: BoundColumn[],
   rows: readonly Sample[],
   file: TableFile,
@@ -58,7 +58,7 @@ export function resettleReadings(
   earlier: BoundColumn[],
 ): BoundColumn[] {
   const year = earlier[0]?.year ?? new Date().getUTCFullYear();
-  // What the whole file left open stays open. 0.1 did not look that far.
+  // A question that the whole file did not answer stays unanswered. Version 0.1 read only the first rows.
   const wasAsked = ({ at }: BoundColumn, types: Question['types']) =>
     earlier.some((column) => column.at === at && column.year !== undefined && types.includes(column.type));
   return answered(columns, groupsOf(columns, rows), ({ evidence, declared }) => {
@@ -77,7 +77,7 @@ export function resettleReadings(
   });
 }
 
-/** A column that declares nothing goes with the others, unless those differ among themselves. */
+/** A column with no declared answer takes the answer of the other columns, if they all declare the same one. */
 function groupsOf(columns: BoundColumn[], rows: readonly Sample[]): Group[] {
   return QUESTIONS.flatMap((question) => {
     const { key, types } = question;
@@ -92,18 +92,18 @@ function groupsOf(columns: BoundColumn[], rows: readonly Sample[]): Group[] {
 }
 
 function answered(columns: BoundColumn[], groups: Group[], answerOf: (group: Group) => string | undefined) {
-  const settled = new Map<BoundColumn, BoundColumn>();
+  const updated = new Map<BoundColumn, BoundColumn>();
   for (const group of groups) {
     const answer = answerOf(group);
     const { question, columns: members } = group.evidence;
     for (const column of answer ? members : []) {
-      settled.set(column, { ...column, [question.key]: answer, ...(!group.declared && { inferred: true }) });
+      updated.set(column, { ...column, [question.key]: answer, ...(!group.declared && { inferred: true }) });
     }
   }
-  return columns.map((column) => settled.get(column) ?? column);
+  return columns.map((column) => updated.get(column) ?? column);
 }
 
-/** A cell waits for the answer, or one is bound to: a text file's decimal column has had only whole numbers so far. */
+/** Whether more rows are needed: a cell is still ambiguous, or a decimal column has had only whole numbers so far. */
 function isOpen(evidence: Evidence, { delimiter }: TableFile): boolean {
   if (evidence.clues.length > 0) return evidence.disputes.length > 0;
   return delimiter !== undefined && evidence.columns.some(({ type }) => type === 'decimal');
@@ -136,7 +136,7 @@ function infer(evidence: Evidence, file: TableFile, refuse: Refuse): string | un
 
   const { column, text, line } = disputes.find((clue) => !best.every((answer) => fits(clue, answer))) ?? first;
   throw refuse(
-    `column "${column.name}" has ${quote(text)}, and the rows do not settle whether the file has ` +
+    `column "${column.name}" has ${quote(text)}, and the rows do not show whether the file has ` +
       `${best.map((answer) => question.words[answer]).join(' or ')}. ${askFor(refuse, question, column, best)}`,
     line,
   );

@@ -64,7 +64,7 @@ export async function* rowsOf(slices: AsyncIterable<Slice>, dialect: Dialect, ma
   }
 }
 
-/** Gives the same slices, having shown their records to `watch`. */
+/** Passes the slices through, and calls `watch` for each record. */
 export async function* watched(slices: AsyncIterable<Slice>, layout: CsvLayout, watch: Watch | undefined) {
   // Most unnamed columns are a separator at the end of every line, which is seen without splitting the rows.
   const onlyLast = !layout.unnamed && layout.spare === 1 && layout.delimiter.length === 1;

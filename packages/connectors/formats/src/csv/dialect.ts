@@ -12,7 +12,7 @@ import { type CsvRow, type Head, sampleRows } from './sample.ts';
 const DELIMITERS = [',', ';', '\t', '|'];
 const SNIFF_ROWS = 2 * HEADER_SEARCH_ROWS;
 const SNIFF_CHARACTERS = 256 * 1024;
-/** What other separators are made of. */
+/** The characters of which less common separators consist. */
 const SEPARATOR_RUN = /[-_[{(<$%/\\]\|[-_\]})>$%/\\]|\${2,}|%{2,}|(?:[~^|*#@!:;,=&+<>§¦¬\t]|[^\P{Cc}\s\0])+/gu;
 
 type Options = TableOptions & DialectOptions;
@@ -33,7 +33,7 @@ interface Trial {
   odd: boolean;
 }
 
-/** The dialect of a file of failed records, whatever the job says of its usual input. */
+/** The dialect of a rejects file. The job's own dialect options do not apply to one. */
 export function rejectsDialect(head: Head): Dialect | undefined {
   const beside = /([^\w"\r\n])"?_rowmill_|_rowmill_\w+"?([^\w"\r\n])?/i.exec(head.text);
   if (!beside) return undefined;
@@ -92,7 +92,7 @@ function tryDelimiter(head: Head, delimiter: string, options: Options): Trial | 
   if (!isFree(delimiter, options)) return undefined;
   const dialect = stated(options, delimiter);
   const quoted = tryDialect(head, dialect, options);
-  // A stray quote can hide the table. The scanner will refuse it, once it has the right delimiter.
+  // A stray quote can hide the table's shape. Given the right delimiter, the scanner reports that quote.
   const literal = quoted?.odd && tryDialect(head, { ...dialect, quote: false }, options);
   const plain =
     literal && literal.width > quoted.width && !literal.top.text.includes(marksOf(dialect).quote)
@@ -134,7 +134,7 @@ function tryDialect(head: Head, dialect: Dialect, options: Options): Trial | und
   };
 }
 
-/** A separator such as `~|~`, which holds the chosen one, or such as `::`, which splits a header that the chosen one does not. */
+/** Finds a longer separator: one that contains the chosen delimiter (`~|~`), or splits an unsplit header (`::`). */
 function findOtherSeparator(head: Head, chosen: Trial, options: Options): Trial | undefined {
   const { delimiter } = chosen.dialect;
   const texts = [chosen.top.text, ...(chosen.width > 1 && chosen.top.row === 1 ? [] : [head.text])];

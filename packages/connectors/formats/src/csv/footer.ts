@@ -10,20 +10,20 @@ export async function* withoutFooter(
   rows: number,
   pass: Pass,
 ): AsyncGenerator<Slice> {
-  const held: Slice[] = [];
+  const buffered: Slice[] = [];
   let count = 0;
   for await (const slice of slices) {
-    held.push(slice);
+    buffered.push(slice);
     count += slice.count;
-    while (held[0] && count - held[0].count >= rows) {
-      count -= held[0].count;
-      yield held.shift() as Slice;
+    while (buffered[0] && count - buffered[0].count >= rows) {
+      count -= buffered[0].count;
+      yield buffered.shift() as Slice;
     }
   }
 
   // Rows are numbered as a spreadsheet would: a line break inside a field does not start one.
   let innerLines = 0;
-  const tail = held.map((slice) => {
+  const tail = buffered.map((slice) => {
     const text = textOf(slice.bytes);
     const records: { row: number; line: number; start: number; end: number }[] = [];
     for (const reader = new RowReader(text, dialect, slice.line); reader.nextRecord(); ) {

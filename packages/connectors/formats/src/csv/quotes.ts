@@ -8,15 +8,15 @@ export const BACKSLASH = 0x5c;
 
 /** What the quotes so far have shown. */
 interface Signs {
-  /** The file's writer uses quotes: the header has them, or a field that needs them. */
+  /** The file is known to use quoting: the header is quoted, or a field that needs quotes has them. */
   proven: boolean;
   /** The last quote closed a field, but has a backslash before it. */
   afterBackslash: boolean;
-  /** After such a quote came one that opens nothing. */
+  /** A bare quote followed such a quote, which suggests backslash escapes. */
   escapes: boolean;
 }
 
-/** Hears of each quote from the scanner, and fails the load where the quotes could mean something else. */
+/** The scanner reports each quote to this class, which fails the load if the quoting is ambiguous. */
 export class QuoteJudge {
   private readonly dialect: Dialect;
   private readonly quote: string;
@@ -24,7 +24,7 @@ export class QuoteJudge {
   private readonly firstLine: number;
   private readonly refuse: Refuse;
   private readonly signs: Signs;
-  /** With the row being scanned, which is scanned again if it turns out to need more input. */
+  /** `signs` including the current row. They are separate because an incomplete row is scanned again. */
   private readonly pending: Signs;
 
   constructor(dialect: Dialect, table: Table, firstLine: number, refuse: Refuse) {
@@ -37,7 +37,7 @@ export class QuoteJudge {
     this.pending = { ...this.signs };
   }
 
-  /** Ordinary quoted fields can show nothing more. */
+  /** The scanner no longer needs to report ordinary quoted fields. */
   get isSatisfied(): boolean {
     return this.signs.proven && !this.signs.afterBackslash;
   }
@@ -103,7 +103,7 @@ export class QuoteJudge {
     const rows = lines.map((line) =>
       splitRow(hasProse ? line.replaceAll(', ', ' ') : line, { ...dialect, quote: false }),
     );
-    // Under a row that starts with a number, other rows would too.
+    // If only the first line starts with a number, the other lines are not rows.
     const [first = '', ...others] = rows.map((cells) => cells[0] ?? '');
     if (/^\d+$/.test(first) && others.every((cell) => /^\D+$/.test(cell))) return false;
     return rows.filter((cells) => cells.length === width).length * 2 > lines.length;

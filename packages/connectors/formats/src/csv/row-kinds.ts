@@ -1,16 +1,16 @@
 import type { PassReason } from '@rowmill/core';
 import { SPACE } from '../input/cut.ts';
 import type { Refuse } from '../problems.ts';
+import type { TableStart } from '../table/infer.ts';
 import { type Cells, isBlankRow } from '../table/layout.ts';
 import { type Pass, SHOWN_CHARACTERS } from '../table/passed-over.ts';
 import { repeatFinder } from '../table/repeats.ts';
-import type { TableStart } from '../table/settle.ts';
 import { type Dialect, marksOf, splitRow } from './rows.ts';
 
 /** Excel's way to name the separator, on the first line. */
 export const SEP_LINE = /^"?sep=([^"\r\n\u0080-\uffff])"?[,;\t| ]*(?:\r|\n|$)/i;
 
-/** The decoder leaves out a `silent` row by itself. It would take a `passed` one for a record. */
+/** The decoder skips a `silent` row. A `passed` row must be cut out, or the decoder would read it as a record. */
 type RowKind = 'record' | 'silent' | 'passed';
 
 /** `marked` says that the row had a byte order mark before `start`. */
@@ -23,7 +23,7 @@ export type RowSorter = (
   marked: boolean,
 ) => RowKind;
 
-/** Accounts for every row: it is a record, blank, the header, or passed over. */
+/** Classifies each row as a record, a blank row, the header, or a row to pass over. */
 export function rowSorter(
   dialect: Dialect,
   { header, firstLine, above }: TableStart,

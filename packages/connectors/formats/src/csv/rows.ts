@@ -11,7 +11,7 @@ export interface Dialect extends DialectOptions {
   /** A space that follows the delimiter belongs to it. */
   spaced?: true;
   comment?: string;
-  /** Without it, spaces around a quoted field and a byte order mark before a row are text. */
+  /** In a layout without `rules`, spaces around a quoted field and a byte order mark before a row are text. */
   rules?: 2;
 }
 
@@ -21,13 +21,13 @@ export function marksOf(dialect: Dialect): { quote: string; escaper: string } {
   return { quote, escaper: dialect.escape === quote ? '' : (dialect.escape ?? '') };
 }
 
-/** A character's code. For '' it is one that no text holds. */
+/** A character's code. The code of '' matches no character. */
 export function codeOf(character: string): number {
   return character ? character.charCodeAt(0) : -1;
 }
 
 const BYTE_ORDER_MARK = 0xfeff;
-/** Room for the widest table as failed records. What a row has beyond stays one last cell, as written. */
+/** Enough fields for the rejects file of the widest table. The rest of a longer row becomes one last cell. */
 const MAX_CELLS = LIMITS.columns + REJECT_COLUMNS.length;
 
 /**
@@ -53,7 +53,7 @@ export class RowReader {
   private at = 0;
   /** For each place in a row: the latest line on which the field there was quoted. */
   private readonly quotedOn: number[] = [];
-  // Each is searched for again only once it has been passed.
+  // Cached positions. Each is searched for again only when the scan has passed it.
   private nextLf = -1;
   private nextCr = -1;
   private nextDelimiter = -1;
@@ -212,7 +212,7 @@ export class RowReader {
     if (close + 1 === end) return field;
     const rest = text.slice(close + 1, end);
     if (this.dialect.rules && /^ +$/.test(rest)) return field;
-    // With text after it the quotes were part of the value, unless that text is NUL padding.
+    // Text after the closing quote makes the quotes part of the value, unless that text is NUL padding.
     this.oddFields++;
     return rest.startsWith('\0') ? field + rest : text.slice(start, open + 1) + field + quote + rest;
   }

@@ -1,7 +1,7 @@
 import { aboveFooter, type SampleRow } from '../table/header.ts';
+import { SAMPLE_CELLS } from '../table/infer.ts';
 import { isBlankRow } from '../table/layout.ts';
 import type { TableOptions } from '../table/options.ts';
-import { SAMPLE_CELLS } from '../table/settle.ts';
 import { SEP_LINE } from './row-kinds.ts';
 import { type Dialect, RowReader } from './rows.ts';
 
@@ -43,6 +43,6 @@ export function sampleRows(
     afterBlank = blank;
     if (size > SAMPLE_CELLS || (end > characters && rows.length > 2)) return rows;
   }
-  // After a stray quote, the last row may hold many.
+  // After a stray quote, the last row may have swallowed many rows.
   return head.whole && !rows.at(-1)?.odd ? aboveFooter(rows, skipFooterRows) : rows;
 }

@@ -23,7 +23,7 @@ export class CsvScanner implements Scanner {
   private readonly refuse: Refuse;
   private bytes: Buffer = Buffer.alloc(0);
   private last = false;
-  // Each is searched for again only once it has been passed.
+  // Cached positions. Each is searched for again only when the scan has passed it.
   private nextLf = -1;
   private nextCr = -1;
   private nextQuote = -1;
@@ -99,10 +99,10 @@ export class CsvScanner implements Scanner {
     return end + (this.bytes[end] === CR && this.bytes[end + 1] === LF ? 2 : 1);
   }
 
-  /** Whether the judge has no need to hear of this line: each quote starts or ends a field, and none follows a backslash. */
+  /** Whether `QuoteJudge` can skip this line: each quote starts or ends a field, and none follows a backslash. */
   private isPlainlyQuoted(start: number, end: number): boolean {
     const { bytes, quote, plainDelimiter } = this;
-    // In a line with few quotes, searching is quicker than looking at each byte.
+    // In a line with few quotes, `indexOf` is quicker than a loop over the bytes.
     if (bytes[start] !== quote || plainDelimiter < 0 || !this.quotes.isSatisfied) return false;
     for (let at = start; at < end; at++) {
       if (bytes[at] !== quote) continue;
@@ -134,7 +134,7 @@ export class CsvScanner implements Scanner {
         else quotes.oddField(bytes, start, open, at, this.line, spansLines);
       } else quotes.bareQuote();
       from = at + 1;
-      // In a file that quotes every field, looking is quicker than searching.
+      // In a file that quotes every field, a loop over the bytes is quicker than `indexOf`.
       this.nextQuote = bytes[at + 2] === quote && bytes[from] !== quote ? at + 2 : nextByte(bytes, quote, from);
     }
     return end;
@@ -154,11 +154,11 @@ export class CsvScanner implements Scanner {
     return opens;
   }
 
-  /** The length, if there is none. */
+  /** Gives the length of the bytes if nothing is found. */
   private closingQuote(open: number): number {
     const { bytes, quote } = this;
     let at = open + 1;
-    // Most fields are short, so looking is quicker than searching.
+    // Most fields are short, so a loop over the bytes is quicker than `indexOf`.
     for (; at < bytes.length; at++) {
       if (bytes[at] !== quote || this.isEscaped(at)) continue;
       if (bytes[at + 1] !== quote) break;

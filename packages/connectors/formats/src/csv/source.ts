@@ -15,11 +15,11 @@ import { readUtf8 } from '../input/text.ts';
 import { LIMITS, megabytes } from '../limits.ts';
 import { refuser } from '../problems.ts';
 import { type DialectOptions, readingChecks, withSubmitted } from '../reading.ts';
+import { inferTable, SAMPLE_ROWS } from '../table/infer.ts';
+import { inferColumns } from '../table/infer-columns.ts';
 import type { Cells } from '../table/layout.ts';
 import { forRejects, type TableOptions } from '../table/options.ts';
 import { listPassedOver, type Pass, unlisted, watchUnnamed } from '../table/passed-over.ts';
-import { SAMPLE_ROWS, settleTable } from '../table/settle.ts';
-import { settleColumns } from '../table/settle-columns.ts';
 import { type TableSourceOptions, tableFormat } from '../table/source.ts';
 import { type CsvLayout, csvDecoder, rowsOf, watched } from './decoder.ts';
 import { findDialect, rejectsDialect } from './dialect.ts';
@@ -71,7 +71,7 @@ export async function cutCsv(input: SubmittedInput, context: CutContext, own: Cs
       throw refuse(`no row ends in its first ${megabytes(LIMITS.recordBytes)}, which is the limit for one record.`);
     }
 
-    const { table, start, data, noted } = settleTable(rows, settings, { input, refuse });
+    const { table, start, data, noted } = inferTable(rows, settings, { input, refuse });
     function cut(pass: Pass) {
       const quotes = new QuoteJudge(dialect, table, start.firstLine, refuse);
       const scanner = new CsvScanner(dialect, rowSorter(dialect, start, pass, refuse), quotes, refuse);
@@ -86,7 +86,7 @@ export async function cutCsv(input: SubmittedInput, context: CutContext, own: Cs
       all: (matters: (cells: Cells) => boolean) => rowsOf(cut(unlisted), dialect, matters),
     };
     return {
-      layout: await settleColumns(layout, records, settings, refuse),
+      layout: await inferColumns(layout, records, settings, refuse),
       slices: watched(cut(pass), layout, watchUnnamed(table, passedOver)),
     };
   }

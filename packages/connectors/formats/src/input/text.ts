@@ -9,7 +9,7 @@ export const OLD_OFFICE_SIGNATURE = [0xd0, 0xcf, 0x11, 0xe0];
 export function encodingRemedy(input: SubmittedInput, likely = 'windows-1252'): string {
   if (input.door === 'browser')
     return 'Save the file again as UTF-8 (in a spreadsheet, as "CSV UTF-8"), and upload that.';
-  // A job's option is no advice for every format.
+  // Not every format has an encoding option, so the advice names the flag or query parameter.
   const ways = {
     upload: `the query parameter encoding=${likely}`,
     command: `--encoding ${likely}`,
@@ -64,14 +64,14 @@ export async function* readUtf8(input: SubmittedInput, declared?: string): Async
 type Convert = (chunk?: Buffer) => Buffer | undefined;
 
 function utf8Checker(): Convert {
-  let held: Buffer = Buffer.alloc(0);
+  let partial: Buffer = Buffer.alloc(0);
   return (chunk) => {
-    if (!chunk) return isUtf8(held) ? held : undefined;
-    const bytes = held.length > 0 ? Buffer.concat([held, chunk]) : chunk;
+    if (!chunk) return isUtf8(partial) ? partial : undefined;
+    const bytes = partial.length > 0 ? Buffer.concat([partial, chunk]) : chunk;
     // The last character may go on in the next chunk.
     const lead = bytes.subarray(-3).findLastIndex((byte) => byte >= 0xc0);
     const end = lead < 0 ? bytes.length : Math.max(bytes.length - 3, 0) + lead;
-    held = bytes.subarray(end);
+    partial = bytes.subarray(end);
     const whole = bytes.subarray(0, end);
     return isUtf8(whole) ? whole : undefined;
   };

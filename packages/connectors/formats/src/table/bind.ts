@@ -5,15 +5,15 @@ import type { BoundColumn, Cells, ColumnChoices, Table } from './layout.ts';
 /** The columns that a source looks for in a file. */
 export interface Wanted {
   names: string[];
-  /** How many of them a row names. */
+  /** How many of the wanted columns a row names. */
   count(cells: Cells): number;
   /** For `import`, which reads every named column but for these choices. */
   choices?: ColumnChoices;
-  /** Finds them in a table. `refuse` makes the error for one that does not have what is needed. */
+  /** Finds the wanted columns in a table. `refuse` makes the error if a needed column is missing. */
   bind(table: Table, refuse: (problem: string) => Error): BoundColumn[];
 }
 
-/** Longer cells are no names, and costly to compare. */
+/** A longer cell is not a column name, and is costly to compare. */
 const LONGEST_NAME = 2000;
 
 export function nameCounter(names: readonly string[]): Wanted['count'] {

@@ -6,7 +6,7 @@ import type { TableOptions } from './options.ts';
 /** The header is among this many rows that are not blank. */
 export const HEADER_SEARCH_ROWS = 50;
 
-/** Details above a table that are as wide as it is are looked for in this many. */
+/** A title row that is as wide as the table is looked for only in this many rows. */
 const FEW_ROWS = 6;
 
 /** One of the first rows of a table that is not blank. */
@@ -18,7 +18,7 @@ export interface SampleRow {
   afterBlank: boolean;
 }
 
-/** Which row is the header. Those above it are titles, unless it is `doubtful`: then they may be a table themselves. */
+/** The header's position. The rows above are titles, or with `doubtful` may be a table themselves. */
 export interface HeaderPlace {
   at: number;
   doubtful?: boolean;
@@ -27,13 +27,13 @@ export interface HeaderPlace {
 /** A row that may be the header, with the rows around it. */
 interface Candidate extends SampleRow {
   above: readonly SampleRow[];
-  /** The next rows that have its width. */
+  /** The following rows that have the candidate's width. */
   records: Cells[];
-  /** The next rows that have another. */
+  /** The following rows that have a different width. */
   misfits: Cells[];
-  /** It follows a remark, or a blank row in a file that does not have one after every row. */
+  /** The candidate follows a remark, or a blank row in a file that is not double-spaced. */
   setOff: boolean;
-  /** Its columns in which most records have a figure. */
+  /** The columns in which most records have a number or a date. */
   figureColumns: number[];
 }
 
@@ -95,12 +95,12 @@ function findByShape(rows: readonly SampleRow[]): HeaderPlace {
     if (candidate && startsTable(candidate, fullest)) {
       if (followsTitles(candidate, fullest) && !followsOwnHeader(candidate) && !followsRecords(candidate))
         return { at };
-      // After a longer table it is a footer or a long row, and fails as one.
+      // After a longer table the candidate is a footer or an overlong row, and fails as a record.
       const endsTable =
         candidate.records.length < at - 1 && (fullest > 1 || !afterBlank) && !readsAsTitle(rows[0]?.cells ?? []);
       return endsTable ? { at: 0 } : { at, doubtful: true };
     }
-    // A remark is no table, whatever separators it holds.
+    // A remark does not count towards the table's width, whatever separators it contains.
     if (!isRemark(cells)) fullest = Math.max(fullest, count);
   }
   return { at: 0 };
@@ -127,14 +127,14 @@ function startsTable(candidate: Candidate, fullest: number): boolean {
   return records.length === 0 || records.some((row) => filled(row).length > fullest || row.length > longest);
 }
 
-/** Taking a header for a title would lose records, so this asks for signs, and for more where more is at stake. */
+/** Whether the rows above are titles. A wrong yes loses records, so more rows above need more evidence. */
 function followsTitles(candidate: Candidate, fullest: number): boolean {
   const { cells, records, setOff } = candidate;
   const above = candidate.above.filter((row) => !isRemark(row.cells));
   if (!above[0]) return namesFigures(candidate) || candidate.above.every((row) => extent(row.cells) < extent(cells));
   const titled = readsAsTitle(above[0].cells);
   const isNamed = above[0].cells.some(isUsualName);
-  // As a header, a lone phrase would have no row that fits it.
+  // A lone phrase is a caption if no row has its width of one cell.
   const isCaption = fullest === 1 && above.length === 1 && !isWord(above[0]) && candidate.misfits.length === 0;
   const hasNames = !isNamed && (isCaption || cells.some(isUsualName));
   const signs = [setOff, namesFigures(candidate), titled, hasNames].filter(Boolean).length;
@@ -182,7 +182,7 @@ function followsOwnHeader({ cells, above }: Candidate): boolean {
   });
 }
 
-/** Rows right above it look like those below, as in a file that was sorted with its header. */
+/** The rows just above the candidate look like those below, as in a file that was sorted with its header. */
 function followsRecords(candidate: Candidate): boolean {
   const { above, afterBlank } = candidate;
   const start = above.findLastIndex((row) => row.afterBlank);

@@ -2,7 +2,7 @@ import type { Layout } from '@rowmill/core';
 import type { CellRules } from '../columns/declare.ts';
 import type { ValueOptions } from '../columns/options.ts';
 
-/** A declared column as found in one file. Its `mark` or `order` is the settled one. */
+/** A declared column as found in one file. Its `mark` or `order` is declared or inferred. */
 export interface BoundColumn extends CellRules {
   /** The payload's key. */
   name: string;
@@ -25,13 +25,13 @@ export interface TableLayout extends Layout {
   names: string[];
   /** How many blank cells a row may have after the last column, in a file with trailing separators. */
   spare?: number;
-  /** Those cells are columns without a name, which the declared columns do not need. They may hold values. */
+  /** The spare cells are columns without a name, which the declared columns do not need. They may hold values. */
   ignoresSpare?: true;
   /** The places in `names` of the columns that have no name in the file. */
   unnamed?: number[];
-  /** Those of them that are empty in the first rows. A payload has them only if its row has a value in one. */
+  /** The unnamed columns that are empty in the first rows. A payload has them only if its row has a value in one. */
   unused?: number[];
-  /** The one column has a header, which cannot be told from a value if it comes again. */
+  /** The table has one column, so a repeated header cannot be told from a value. */
   mayRepeat?: true;
   /** The value options that came with the input. A retry keeps them. */
   submitted?: ValueOptions;
@@ -51,7 +51,7 @@ export type Cells = readonly string[];
 
 /** The places of the `_rowmill_` columns in a rejects file. */
 export interface RejectColumns {
-  /** All of them, from left to right. */
+  /** Every such place, from left to right. */
   at: number[];
   error?: number;
   id?: number;

@@ -15,7 +15,7 @@ export function couldBeName(cell: string): boolean {
 const USUAL_NAME =
   /^\s*(?:[a-z]+[ _-])?(?:id|name|code|sku|e-?mail|phone|address|city|country|date|description|category|qty|quantity|price|amount)\s*$/i;
 
-/** What many tables call a column, and few hold as a value. */
+/** Words that are common as column names and rare as values. */
 export function isUsualName(cell: string): boolean {
   return USUAL_NAME.test(cell);
 }

@@ -6,7 +6,7 @@ export interface TableOptions extends RowOptions, ValueOptions {
   wanted?: Wanted;
 }
 
-/** What a job says of the rows of its usual input does not hold for a rejects file. */
+/** Drops the job's row options, such as `skipRows`, which do not apply to a rejects file. */
 export function forRejects(options: TableOptions): TableOptions {
   return { ...valueOptions(options), wanted: options.wanted, skipRows: 0 };
 }

@@ -9,7 +9,7 @@ export const SHOWN_CHARACTERS = 80;
 /** Notes a row that is passed over. */
 export type Pass = (reason: PassReason, line: number, text: string) => void;
 
-/** For a first look at the rows, which are listed when they are cut. */
+/** A `Pass` that notes nothing, for sampling. The rows are noted later, when the input is cut. */
 export const unlisted: Pass = () => {};
 
 /** The list is whole once the last slice has been cut. */
@@ -31,10 +31,10 @@ function startOf(text: string): string {
   return [...text.slice(0, 2 * SHOWN_CHARACTERS)].slice(0, SHOWN_CHARACTERS).join('');
 }
 
-/** Looks at a record's cells. */
+/** Called with each record's cells. */
 export type Watch = (line: number, cells: Cells) => void;
 
-/** `import` is expected to load every column, so it lists those with values that it passes over for want of a name. */
+/** `import` is expected to load every column, so it reports the unnamed columns that have values. */
 export function watchUnnamed(table: Table, passedOver: PassedOver): Watch | undefined {
   const { names, unnamed = [], columns = [], choices, ignoresSpare, spare = 0 } = table;
   const unread = new Set(unnamed.filter((at) => !columns.some((column) => column.at === at)));

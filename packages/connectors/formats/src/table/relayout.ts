@@ -1,6 +1,6 @@
 import type { Layout } from '@rowmill/core';
 import { type ValueOptions, withValueOptions } from '../columns/options.ts';
-import { resettleReadings } from '../columns/readings.ts';
+import { reinferReadings } from '../columns/readings.ts';
 import { refuser } from '../problems.ts';
 import type { Wanted } from './bind.ts';
 import { cellsReader, isTable } from './cells.ts';
@@ -22,7 +22,7 @@ export function relayoutTable(
   const bound = wanted
     .bind(table, refuse)
     .map((column) => withValueOptions(column, { ...options, ...table.submitted }));
-  const columns = resettleReadings(
+  const columns = reinferReadings(
     bound,
     sample.map((cells) => ({ cells })),
     table,

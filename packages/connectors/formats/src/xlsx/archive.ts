@@ -41,7 +41,7 @@ export async function openArchive(input: SubmittedInput): Promise<Archive> {
     async *read(path, reader) {
       const entry = entries.get(path.toLowerCase());
       if (!entry) throw damaged(`it has no part ${path}`);
-      // yauzl holds the stream to the size that the entry states.
+      // yauzl fails if the stream exceeds the size that the entry states.
       checkUnpackedSize(entry.compressedSize, entry.uncompressedSize, refuse);
       try {
         yield* parseXml(await zip.openReadStreamPromise(entry), reader, (problem) => refuse(`in ${path}, ${problem}`));

@@ -87,7 +87,7 @@ function lacksMark({ type, mark, year }: BoundColumn): boolean {
 }
 
 export function xlsxDecoder(layout: XlsxLayout): Decoder {
-  // Real numbers are written with a point, which is no guess. `findFault` holds typed text to the column's own rules.
+  // Numeric cells are always written with a point. `findFault` checks text cells against the column's own rules.
   const columns = layout.columns?.map((column) => (lacksMark(column) ? { ...column, mark: '.' as const } : column));
   const table = tableReader({ ...layout, columns });
   const cellsOf = sheetCells(layout);

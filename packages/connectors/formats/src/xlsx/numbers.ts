@@ -5,7 +5,7 @@ import { type NumberStyle, showId } from './styles.ts';
 const EXCEL_DIGITS = 15;
 const DAY = 86_400_000;
 const LAST_DAY = Date.UTC(9999, 11, 31);
-/** A number that is shown as a time of day is a sum of hours up to here, and from here on a moment with its date. */
+/** A number formatted as a time is read as a duration below this value, and as a date and time above. */
 const MAX_SUMMED_DAYS = 366;
 
 /** A numeric cell: a number, or text for dates (ISO), times, and ids that a number would change. */

@@ -47,7 +47,7 @@ export async function isRejectsSheet(pages: AsyncIterable<NumberedRow[]>): Promi
 
 const A_TABLE = 2;
 
-/** Nothing, something, or a table: rows that are more than one cell wide, or too many to be a note. */
+/** Ranks a sheet as empty, a note or a table. A table has rows of several cells, or too many rows for a note. */
 function tableScore(rows: string[][]): number {
   const isTable = rows.filter((cells) => cells.length > 1).length > 1 || rows.length >= HEADER_SEARCH_ROWS;
   return isTable ? A_TABLE : Math.min(rows.length, 1);

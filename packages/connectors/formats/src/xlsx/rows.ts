@@ -2,9 +2,9 @@ import { looseName } from '@rowmill/core';
 import { LIMITS } from '../limits.ts';
 import type { Refuse } from '../problems.ts';
 import type { RowOptions } from '../reading.ts';
+import { SAMPLE_CELLS, SAMPLE_ROWS, type TableStart } from '../table/infer.ts';
 import type { Pass } from '../table/passed-over.ts';
 import { repeatFinder } from '../table/repeats.ts';
-import { SAMPLE_CELLS, SAMPLE_ROWS, type TableStart } from '../table/settle.ts';
 import { cellText } from './decoder.ts';
 import type { NumberedRow } from './sheet.ts';
 
@@ -16,19 +16,19 @@ const firstText = ({ value }: NumberedRow) => cellText(value.find((cell) => cell
 /** A sheet's rows, without those that the options pass over. */
 export async function* withoutSkipped(pages: Pages, options: RowOptions, pass: Pass): Pages {
   const { skipRows = 0, skipFooterRows = 0, comment } = options;
-  let held: NumberedRow[] = [];
+  let buffered: NumberedRow[] = [];
   for await (const page of pages) {
     for (const row of page) {
       if (comment && firstText(row).startsWith(comment)) pass('comment', row.line, textOf(row));
       else if (row.line <= skipRows) pass('skipRows', row.line, textOf(row));
-      else held.push(row);
+      else buffered.push(row);
     }
-    const lastKept = (held.at(-1)?.line ?? 0) - skipFooterRows;
-    const count = skipFooterRows === 0 ? held.length : held.findLastIndex(({ line }) => line <= lastKept) + 1;
-    yield held.slice(0, count);
-    held = held.slice(count);
+    const lastKept = (buffered.at(-1)?.line ?? 0) - skipFooterRows;
+    const count = skipFooterRows === 0 ? buffered.length : buffered.findLastIndex(({ line }) => line <= lastKept) + 1;
+    yield buffered.slice(0, count);
+    buffered = buffered.slice(count);
   }
-  for (const row of held) pass('skipFooterRows', row.line, textOf(row));
+  for (const row of buffered) pass('skipFooterRows', row.line, textOf(row));
 }
 
 /** Those rows that are records: not a title, the header or the header again. */

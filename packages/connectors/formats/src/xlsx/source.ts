@@ -14,11 +14,11 @@ import { readBytes, readHead, startsWith } from '../input/bytes.ts';
 import { OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE } from '../input/text.ts';
 import { type Refuse, refuser } from '../problems.ts';
 import { readingChecks, type SheetOptions, withSubmitted } from '../reading.ts';
+import { inferTable } from '../table/infer.ts';
+import { inferColumns } from '../table/infer-columns.ts';
 import { forRejects, type TableOptions } from '../table/options.ts';
 import { listPassedOver, type Pass, unlisted, watchUnnamed } from '../table/passed-over.ts';
 import { PREFIX } from '../table/rejects.ts';
-import { settleTable } from '../table/settle.ts';
-import { settleColumns } from '../table/settle-columns.ts';
 import { type TableSourceOptions, tableFormat } from '../table/source.ts';
 import { openArchive } from './archive.ts';
 import { cellText, type XlsxLayout, xlsxDecoder } from './decoder.ts';
@@ -72,7 +72,7 @@ export async function cutXlsx(input: SubmittedInput, context: CutContext, own: X
       return withoutSkipped(archive.read(sheet.path, reader), settings, pass);
     }
     const sample = await sampleOf(rowsOf(unlisted));
-    const { table, start, data, noted } = settleTable(sample, settings, { input, refuse, isSheet: true });
+    const { table, start, data, noted } = inferTable(sample, settings, { input, refuse, isSheet: true });
     const records = (pass: Pass) => recordsOf(rowsOf(pass), start, pass, refuse);
 
     const width = data[0]?.cells.length ?? 0;
@@ -81,7 +81,7 @@ export async function cutXlsx(input: SubmittedInput, context: CutContext, own: X
     }
     const rows = { first: data.map((row) => typedText(row, width)), all, noted };
     const { passedOver, pass } = listPassedOver();
-    const layout = await settleColumns<XlsxLayout>({ format: 'xlsx', ...table, passedOver }, rows, settings, refuse);
+    const layout = await inferColumns<XlsxLayout>({ format: 'xlsx', ...table, passedOver }, rows, settings, refuse);
     const watch = watchUnnamed(table, passedOver);
     async function* pages() {
       try {

@@ -121,7 +121,7 @@ function recordReader({ element, lists = [] }: XmlOptions, refuse: Refuse) {
     },
   };
 
-  /** Data but no record is a misspelt name, unless there is an empty `<orders>` where each `<order>` would be. */
+  /** Data with no record means a misspelt element name, unless there is an empty `<orders>` where each `<order>` would be. */
   function finish(): void {
     if (record || element === undefined || !outside.hasData || outside.hasEmptyList) return;
     throw refuse(`there is no element "${element}".${suggestNearest(element, [...otherNames])}`);

@@ -12,7 +12,7 @@ import type { TableOptions } from './options.ts';
 import { findRejectColumns, ownCells } from './rejects.ts';
 
 const EVIDENCE_ROWS = 1000;
-/** How many rows `settleTable` wants to see. */
+/** How many rows `inferTable` wants to see. */
 export const SAMPLE_ROWS = HEADER_SEARCH_ROWS + EVIDENCE_ROWS;
 
 /** A very wide table is judged by fewer rows. */
@@ -29,15 +29,15 @@ export interface TableStart {
 interface Origin {
   input: SubmittedInput;
   refuse: Refuse;
-  /** A sheet's cells cannot shift. */
+  /** In a sheet, a stray separator cannot move cells to other columns. */
   isSheet?: boolean;
 }
 
 /**
- * Works out a table's layout from its first rows, which are without those that the options skip.
- * `data` are the first records, from which `settleColumns` then finishes the columns.
+ * Works out a table's layout from its first rows. `rows` excludes the rows that the options skip.
+ * `data` are the first records, from which `inferColumns` then finishes the columns.
  */
-export function settleTable<Row extends SampleRow>(
+export function inferTable<Row extends SampleRow>(
   rows: readonly Row[],
   options: TableOptions,
   { input, refuse, isSheet = false }: Origin,
@@ -79,7 +79,7 @@ export function settleTable<Row extends SampleRow>(
   return { table, start, data, noted };
 }
 
-/** What is said of a column now comes before what was noted of it. */
+/** A choice given now overrides the choice that a rejects file notes for the same column. */
 function bothChoices(noted: ColumnChoices, given: ColumnChoices): ColumnChoices {
   const chosen = new Set([...Object.keys(given.map ?? {}), ...(given.leaveOut ?? [])].map(looseName));
   const isOpen = (name: string) => !chosen.has(looseName(name));
@@ -88,7 +88,7 @@ function bothChoices(noted: ColumnChoices, given: ColumnChoices): ColumnChoices 
   return { ...(map.length > 0 && { map: Object.fromEntries(map) }), ...(leaveOut.length > 0 && { leaveOut }) };
 }
 
-/** The names, and what to make of cells that have none. */
+/** Works out the column names, and how to treat cells that have no name. */
 function shapeOf(header: Cells, data: readonly SampleRow[], options: TableOptions, isSheet: boolean): Table {
   const hasHeader = options.header === undefined;
   const rejects = hasHeader ? findRejectColumns(header) : undefined;
@@ -107,12 +107,12 @@ function shapeOf(header: Cells, data: readonly SampleRow[], options: TableOption
   if (width > written.length) table.spare = width - written.length;
   if (!options.wanted || rejects) return table;
   if (isSheet) return { ...table, spare: LIMITS.columns, ignoresSpare: true };
-  // Where the rows lack the header's last separators, a value under them has been pushed there by a stray one.
+  // If most rows lack the header's trailing separators, a value there was shifted by a stray separator.
   const isColumn = width === own.length && rows.filter((cells) => cells.length === width).length * 2 > rows.length;
   return table.spare && isColumn ? { ...table, ignoresSpare: true } : table;
 }
 
-/** The most common number of cells; of two, the one that got there first. */
+/** The most common number of cells. In a tie, the width that reached the count first wins. */
 function usualWidth(rows: readonly SampleRow[]): number {
   const counts = new Map<number, number>();
   let usual = 0;

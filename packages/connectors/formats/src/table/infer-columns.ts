@@ -1,7 +1,7 @@
 import type { Sample } from '../columns/evidence.ts';
 import { type ValueOptions, withValueOptions } from '../columns/options.ts';
 import type { Noted } from '../columns/reading-notes.ts';
-import { settleReadings } from '../columns/readings.ts';
+import { inferReadings } from '../columns/readings.ts';
 import type { Refuse } from '../problems.ts';
 import type { BoundColumn, Cells, TableLayout } from './layout.ts';
 import { fitsWidth } from './reader.ts';
@@ -10,11 +10,11 @@ import { ownCells, placeInFile } from './rejects.ts';
 type Row = Required<Sample>;
 
 /**
- * Gives the layout with its columns told how the file writes values. `first` are its first records, and `all` reads
+ * Adds the inferred decimal mark and date order to the layout's columns. `first` are its first records, and `all` reads
  * every record again, in pages, which is needed only if the first leave a question open. It may leave out the rows
  * that `matters` declines.
  */
-export async function settleColumns<L extends TableLayout & { delimiter?: string }>(
+export async function inferColumns<L extends TableLayout & { delimiter?: string }>(
   layout: L,
   rows: { first: readonly Row[]; all(matters: (cells: Cells) => boolean): AsyncIterable<Row[]>; noted?: Noted },
   declared: ValueOptions,
@@ -36,6 +36,6 @@ export async function settleColumns<L extends TableLayout & { delimiter?: string
   const columns = layout.columns.map((column) => withValueOptions(column, options));
   return {
     ...layout,
-    columns: await settleReadings(columns, { first: whole(rows.first), later, noted: rows.noted }, layout, refuse),
+    columns: await inferReadings(columns, { first: whole(rows.first), later, noted: rows.noted }, layout, refuse),
   };
 }
