@@ -86,7 +86,7 @@ test('a package adds a format, a sink and a trigger, which survive kill -9', { t
   await bare.exec('create table stock (sku text primary key, quantity int)');
   const env = { ...bare.env, PARTNER: await startPartner() };
   const serve = (more) =>
-    spawnNode([cli, 'serve', 'job.js', '--role', 'dispatcher,worker,aggregator,tracker'], {
+    spawnNode([cli, 'serve', 'job.js', '--roles', 'dispatcher,worker,aggregator,tracker'], {
       cwd,
       env: { ...env, ...more },
     });
