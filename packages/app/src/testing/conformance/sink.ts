@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { copyValue, type Db, type GroupRecord, job, type Sink, type SinkContext } from '@rowmill/core';
+import { copyValue, type Db, type GroupRecord, job, RecordError, type Sink, type SinkContext } from '@rowmill/core';
 import { type TestOptions, type TestResult, testJob } from '../test-job.ts';
 import { rulesFor } from './rules.ts';
 
@@ -54,26 +54,22 @@ export async function checkSink<Payload>(
 
   const watched = await make();
   const seen = { payloads: [] as Payload[], beforePublish: 0 };
-  await rule('prepare can run twice', async () => assertWritten(await run(watching(watched, seen)), watched));
+  await rule('prepare can run twice, and write needs no result of encode', async () =>
+    assertWritten(await run(watching(watched, seen)), watched),
+  );
   await rule('write leaves the payloads as they are', () => assert.deepEqual(copyValue(seen.payloads), payloads));
   await rule('a staged sink shows nothing before publish', () => assert.equal(staged ? seen.beforePublish : 0, 0));
 
   if (transactional) {
     await rule('a transactional sink leaves no trace after a rollback', async () => {
       const { sink, count } = await make();
-      const undo = new Error('undo');
-      const write: Write = (records, context) =>
-        context
-          .attempt(() => sink.write(records, context).then(() => Promise.reject(undo)))
-          .catch((error) => assert.equal(error, undo));
-      assert.equal(await count((await run({ ...plain(sink), write })).db), 0);
+      const write: Write = async (records, context) => {
+        await sink.write(records, context);
+        throw new RecordError('UNDO');
+      };
+      assert.equal(await count((await run({ ...sink, write })).db), 0);
     });
   }
-}
-
-/** The sink, with every record passing through its `write`. */
-function plain(sink: Sink<never>): object {
-  return { ...sink, condense: undefined };
 }
 
 /** The sink, prepared twice. It notes the payloads that it has written, and the count just before `publish`. */
@@ -102,5 +98,5 @@ function watching<Payload>(
     await sink.write(records, context);
     for (const { index, payload } of records as GroupRecord<Payload>[]) seen.payloads[index - 1] = payload;
   };
-  return { ...plain(sink), ...hooks, write };
+  return { ...sink, ...hooks, write };
 }
