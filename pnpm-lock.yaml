@@ -285,6 +285,9 @@ importers:
       '@rowmill/ledger':
         specifier: workspace:*
         version: link:../ledger
+      '@rowmill/postgres':
+        specifier: workspace:*
+        version: link:../connectors/postgres
       '@rowmill/sql':
         specifier: workspace:*
         version: link:../connectors/sql
@@ -321,9 +324,6 @@ importers:
       '@rowmill/core':
         specifier: workspace:*
         version: link:../../core
-      '@rowmill/steps':
-        specifier: workspace:*
-        version: link:../../steps
 
   packages/connectors/triggers:
     dependencies:
@@ -344,9 +344,6 @@ importers:
       '@rowmill/ledger':
         specifier: workspace:*
         version: link:../ledger
-      '@rowmill/sql':
-        specifier: workspace:*
-        version: link:../connectors/sql
       '@rowmill/steps':
         specifier: workspace:*
         version: link:../steps
@@ -362,9 +359,6 @@ importers:
       '@rowmill/queue':
         specifier: workspace:*
         version: link:../queue
-      '@rowmill/sql':
-        specifier: workspace:*
-        version: link:../connectors/sql
       '@rowmill/steps':
         specifier: workspace:*
         version: link:../steps
@@ -386,6 +380,9 @@ importers:
       '@rowmill/core':
         specifier: workspace:*
         version: link:../core
+      '@rowmill/postgres':
+        specifier: workspace:*
+        version: link:../connectors/postgres
 
   packages/steps:
     dependencies:

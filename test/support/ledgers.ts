@@ -1,5 +1,5 @@
 import { migrate } from '@rowmill/ledger';
-import { type Database, openPglite, openPostgres } from '@rowmill/postgres';
+import { openPglite, openPostgres, type Postgres } from '@rowmill/postgres';
 import { openQueues } from '@rowmill/queue';
 import { pino } from 'pino';
 import { copyDatabase, createDatabase } from './servers.ts';
@@ -7,7 +7,7 @@ import { copyDatabase, createDatabase } from './servers.ts';
 type Queue = 'postgres' | 'redis';
 
 const templates: Partial<Record<Queue, Promise<string>>> = {};
-const sparePglites: Database[] = [];
+const sparePglites: Postgres[] = [];
 
 /** The URL of a new database with an empty, migrated ledger. A copy costs a tenth of what the migrations do. */
 export async function createLedger(queue: Queue): Promise<string> {
@@ -25,7 +25,7 @@ async function createTemplate(queue: Queue): Promise<string> {
 }
 
 /** A PGlite with no ledger and no tickets. Starting one takes seconds, so tests hand theirs on with `returnPglite`. */
-export async function takePglite(): Promise<Database> {
+export async function takePglite(): Promise<Postgres> {
   const database = sparePglites.pop();
   if (!database) return openPglite(undefined);
   const { rows } = await database.query(
@@ -41,6 +41,6 @@ export async function takePglite(): Promise<Database> {
   return database;
 }
 
-export function returnPglite(database: Database): void {
+export function returnPglite(database: Postgres): void {
   sparePglites.push(database);
 }

@@ -32,8 +32,8 @@ import {
   type Run,
   type RunEnd,
 } from '@rowmill/ledger';
-import { runInScope } from '@rowmill/steps';
-import { settleClaims } from './settle-claims.ts';
+import { runHook } from '@rowmill/steps';
+import { closeClaims } from './close-claims.ts';
 import { updateWatermark } from './watermark.ts';
 
 /** Publishes what the run staged, runs On Complete and ends the run, all in one transaction. */
@@ -59,7 +59,7 @@ export async function completeRun(work: Work): Promise<void> {
   if (kept) log.warn({ error: summarize(kept.error) }, 'what the run staged stays until it is purged');
 
   const tx = await session.transaction();
-  await settleClaims(tx, work);
+  await closeClaims(tx, work);
   // The task goes last, so that its lease is renewed while a large run's blocks are deleted.
   const [, , , ended] = await Promise.all([
     (run.input || run.retryOf) && closeInputHash(tx, run.id),
@@ -123,6 +123,5 @@ async function callOnComplete(work: Work, report: Report): Promise<void> {
   const withFailures = (context: SinkContext): CompleteContext =>
     Object.assign(context, { failures: () => readFailedRecords(session.outside, work.engine.connectors, run.id) });
   const scope = (await openStepHost(work)).open(`complete-${run.endings}`);
-  const blame = await runInScope(scope, undefined, (context) => job.onComplete?.(report, withFailures(context)));
-  if (blame) throw blame.error;
+  await runHook(scope, (context) => job.onComplete?.(report, withFailures(context)));
 }

@@ -1,21 +1,27 @@
 import type { GroupAggregator, Step } from '@rowmill/core';
-import { Interrupted, openStepHost, recordHome, settleBlocks, storeOutcome, type Work } from '@rowmill/engine';
+import {
+  commitBlocks,
+  Interrupted,
+  mergeHeld,
+  openStepHost,
+  recordHome,
+  storeOutcome,
+  type Work,
+} from '@rowmill/engine';
 import { deleteBlocks, type Release, releaseTask, saveGroupSize, selectLowestUpstream } from '@rowmill/ledger';
 import {
-  byIndex,
-  decodeBlock,
   emptyOutcome,
+  extentOf,
   failInAggregator,
   flushGroups,
   type LiveRecord,
-  MAX_WRITING_SCOPES,
   type Outcome,
   workerCrash,
 } from '@rowmill/steps';
-import { heldBlocks } from './held.ts';
 
 /** About how much one transaction takes, unless a group is bigger. */
 const RECORDS_AT_ONCE = 4000;
+const GROUPS_AT_ONCE = 60;
 const BYTES_AT_ONCE = 4 * 1024 * 1024;
 const CRASHES_TO_NARROW = 2;
 const NARROWING = 8;
@@ -34,7 +40,7 @@ export async function gatherGroups(work: Work, aggregator: GroupAggregator): Pro
   const { engine, job, run, task } = work;
   const step = work.steps[task.step] as Step;
   const { size } = aggregator;
-  const wanted = size ? Math.max(size, Math.min(size * MAX_WRITING_SCOPES, RECORDS_AT_ONCE)) : RECORDS_AT_ONCE;
+  const wanted = size ? Math.max(size, Math.min(size * GROUPS_AT_ONCE, RECORDS_AT_ONCE)) : RECORDS_AT_ONCE;
   const taken = await take(work, aggregator, wanted);
   const { ready, early } = taken;
   if (ready.length < (taken.final || !size ? 1 : size)) {
@@ -49,19 +55,19 @@ export async function gatherGroups(work: Work, aggregator: GroupAggregator): Pro
     if (now.length > 1 || task.narrowTo !== 1) return narrow(work, now, size);
     failInAggregator(outcome, step, ready[0] as LiveRecord, workerCrash());
     outcome.staying.push({ records: ready.slice(1).concat(early), stage: 'held' });
-    return settle(work, taken, outcome, { narrow: null });
+    return commit(work, taken, outcome, { narrow: null });
   }
 
-  const pass = { step, host: await openStepHost(work), outcome, attempt: task.attempt, last: false };
+  const pass = { step, host: await openStepHost(work), outcome, attempt: task.attempt };
   const groupSize = Math.min(size ?? job.blockSize ?? now.length, task.narrowTo ?? Number.POSITIVE_INFINITY);
   const final = !size || (taken.final && now.length === ready.length);
-  const rest = await flushGroups(pass, aggregator, now, { size: groupSize, final });
+  const rest = await flushGroups(pass, now, { size: groupSize, final });
   if (outcome.interruption && rest.records.length === now.length) throw new Interrupted(outcome.interruption);
 
   const records = rest.records.concat(ready.slice(now.length), early);
   outcome.staying.push({ records, stage: 'held', size: Math.max(wanted, rest.pieceSize) });
   const pastSuspects = (records[0]?.index ?? Number.POSITIVE_INFINITY) > (task.narrowUntil ?? 0);
-  await settle(work, taken, outcome, { ...rest.retry, ...(pastSuspects && { narrow: null }) });
+  await commit(work, taken, outcome, { ...rest.retry, ...(pastSuspects && { narrow: null }) });
 }
 
 async function take(work: Work, { ordered, size = 1 }: GroupAggregator, wanted: number): Promise<Taken> {
@@ -72,20 +78,17 @@ async function take(work: Work, { ordered, size = 1 }: GroupAggregator, wanted: 
   const taken: Taken = { blockIds: [], ready: [], early: [], final: upstream === undefined };
   let bytes = 0;
 
-  for await (const { block, next } of heldBlocks(engine.database, work)) {
+  for await (const { block, ready, early, next } of mergeHeld(engine.database, work, recordHome(work), bound)) {
     taken.blockIds.push(block.id);
-    bytes += block.body.length;
-    const below = Math.min(bound, next);
-    for (const record of taken.early.splice(0).concat(decodeBlock(block, recordHome(work)).records)) {
-      (record.index < below ? taken.ready : taken.early).push(record);
-    }
+    for (const record of ready) taken.ready.push(record);
+    taken.early = early;
+    bytes += extentOf(block).bytes;
     if (next === Number.POSITIVE_INFINITY) break;
     if (taken.ready.length >= (bytes < BYTES_AT_ONCE ? wanted : size) || next > bound) {
       taken.final = false;
       break;
     }
   }
-  taken.ready.sort(byIndex);
   return taken;
 }
 
@@ -99,8 +102,8 @@ async function narrow({ engine, task }: Work, suspects: LiveRecord[], size = 1):
   await releaseTask(engine.database, task, { survived: true, narrow: { to, until: suspects.at(-1)?.index ?? 0 } });
 }
 
-function settle(work: Work, { blockIds }: Taken, outcome: Outcome, release: Release): Promise<void> {
-  return settleBlocks(work, {
+function commit(work: Work, { blockIds }: Taken, outcome: Outcome, release: Release): Promise<void> {
+  return commitBlocks(work, {
     release: { survived: true, attempt: 0, ...release },
     interruption: outcome.interruption,
     async store(tx, tally) {

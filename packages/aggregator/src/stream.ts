@@ -1,19 +1,18 @@
 import type { GroupRecord, Step, StreamAggregator } from '@rowmill/core';
 import {
+  commitBlocks,
   Dropped,
   emptyTally,
   Interrupted,
   MAX_CRASHES,
+  mergeHeld,
   openStepHost,
   recordHome,
-  settleBlocks,
   storeOutcome,
   type Work,
 } from '@rowmill/engine';
 import { deleteBlocks, markPaused, pinLease, releaseTask } from '@rowmill/ledger';
 import {
-  byIndex,
-  decodeBlock,
   emptyOutcome,
   failInAggregator,
   judge,
@@ -23,7 +22,6 @@ import {
   runInScope,
   type Scope,
 } from '@rowmill/steps';
-import { heldBlocks } from './held.ts';
 import { Verdicts } from './verdicts.ts';
 
 /** Calls the step's stream with all of its records, and then sends them on. */
@@ -44,14 +42,14 @@ export async function streamRecords(work: Work, aggregator: StreamAggregator): P
   const scope = (await openStepHost(work)).open('stream', aggregator.sink ? undefined : 'aggregator');
   const records = { [Symbol.asyncIterator]: () => inOrder(work, { ...recordHome(work), verdicts }, scope) };
   // A step's timeout is for one record, so it does not apply here.
-  const blame = await runInScope(scope, undefined, (context) => aggregator.handler(records, context));
+  const blame = await runInScope(scope, (context) => aggregator.handler(records, context));
   session.signal.throwIfAborted();
 
   const judged = emptyOutcome();
   const ruling = blame && judge(judged, step, blame.error, task.attempt);
   if (judged.interruption) throw new Interrupted(judged.interruption);
   if (ruling === 'retry') {
-    return settleBlocks(work, {
+    return commitBlocks(work, {
       release: { survived: true, ...nextAttempt(step, task.attempt) },
       store: async () => {},
     });
@@ -61,9 +59,9 @@ export async function streamRecords(work: Work, aggregator: StreamAggregator): P
   const tx = await session.transaction();
   if (!(await pinLease(tx, task))) throw new Dropped('Another process has taken this work.');
   const tally = emptyTally(work);
-  for await (const { block } of heldBlocks(tx, work)) {
+  for await (const { block, ready } of mergeHeld(tx, work, recordHome(work))) {
     const outcome = emptyOutcome();
-    for (const record of decodeBlock(block, recordHome(work)).records) {
+    for (const record of ready) {
       const verdict = verdicts.find(record.index);
       if (verdict) failInAggregator(outcome, step, record, verdict);
       else if (blame) failInAggregator(outcome, step, record, blame.error);
@@ -72,25 +70,19 @@ export async function streamRecords(work: Work, aggregator: StreamAggregator): P
     await deleteBlocks(tx, [block.id]);
     await storeOutcome(tx, work, outcome, tally);
   }
-  await settleBlocks(work, { store: async (_, total) => void Object.assign(total, tally) });
+  await commitBlocks(work, { store: async (_, total) => void Object.assign(total, tally) });
 }
 
 async function* inOrder(work: Work, home: RecordHome, scope: Scope): AsyncGenerator<GroupRecord> {
   const { session } = work;
-  let early: LiveRecord[] = [];
   let previous: LiveRecord[] = [];
   try {
-    for await (const { block, next } of heldBlocks(session.outside, work)) {
+    for await (const { ready } of mergeHeld(session.outside, work, home)) {
       session.signal.throwIfAborted();
-      const records = early.concat(decodeBlock(block, home).records).sort(byIndex);
-      early = [];
       // A handler that inserts in batches may still hold records of the block before.
-      scope.records = [...new Set([...previous, ...records])];
-      previous = records;
-      for (const record of records) {
-        if (record.index < next) yield record.view;
-        else early.push(record);
-      }
+      scope.records = previous.concat(ready);
+      previous = ready;
+      for (const record of ready) yield record.view;
     }
   } catch (error) {
     // A handler that swallowed this would seem to have seen every record. On PGlite it may be the handler's own

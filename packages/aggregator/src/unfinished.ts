@@ -1,7 +1,7 @@
-import { type Connection, traitsOf } from '@rowmill/core';
+import { traitsOf } from '@rowmill/core';
 import { hasWritten, recordHome, type Work } from '@rowmill/engine';
-import { type StepRow, selectBlock, selectSteps } from '@rowmill/ledger';
-import { decodeBlock, type LiveRecord, unbundle } from '@rowmill/steps';
+import { type Connection, type StepRow, selectBlock, selectSteps } from '@rowmill/ledger';
+import { decodePart, type LiveRecord } from '@rowmill/steps';
 
 /** Some records that a run has not finished. */
 export interface Unfinished {
@@ -29,7 +29,8 @@ export async function* readUnfinished(
     const atAggregator = (block.stage === 'flush' || block.stage === 'held') && Boolean(step.wrote);
     const passed = steps.slice(0, block.step).filter((earlier) => hasWritten(earlier, traits.get(earlier.name)));
     const written = [...passed, ...(atAggregator ? [step] : [])].map(({ name }) => name);
-    for (const part of unbundle(block))
-      yield { records: decodeBlock(part, recordHome(work)).records, step, atAggregator, written };
+    for (const part of block.parts) {
+      yield { records: decodePart(part, block.step, recordHome(work)).records, step, atAggregator, written };
+    }
   }
 }

@@ -1,16 +1,8 @@
-import {
-  type AnyRow,
-  type Connection,
-  type Ending,
-  hasSucceeded,
-  pack,
-  rowKey,
-  sinksOf,
-  traitsOf,
-} from '@rowmill/core';
+import { type AnyRow, type Ending, hasSucceeded, pack, rowKey, sinksOf, traitsOf } from '@rowmill/core';
 import { readFailedRecords, type Work } from '@rowmill/engine';
 import {
   advanceWatermark,
+  type Connection,
   deleteHalfDone,
   deleteProposal,
   insertFailures,

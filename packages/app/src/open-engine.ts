@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { redact, redactJson } from '@rowmill/core';
 import type { Engine } from '@rowmill/engine';
-import { type Database, migrate, queuePrefix } from '@rowmill/ledger';
+import { migrate, type Postgres, queuePrefix } from '@rowmill/ledger';
 import { openPglite, openPostgres } from '@rowmill/postgres';
 import { openQueues } from '@rowmill/queue';
 import { type Logger, pino } from 'pino';
@@ -13,7 +13,7 @@ import type { Settings } from './settings.ts';
 export interface EngineOptions {
   log?: Logger;
   /** Used instead of the one that the settings name. Whoever opened it closes it. */
-  database?: Database;
+  database?: Postgres;
   /** The name under which `database` was opened, if it is a server. */
   processId?: string;
   /** How many statements and transactions can run at once. */

@@ -28,17 +28,12 @@ const SQL_JOB = /^(42|3F|3D|28|0A|08P01|55|58P0|F0|2200H|25001|2D|HV)/;
 export const QUERY_CANCELED = '57014';
 const MAX_CAUSES = 5;
 
-const rulings = new WeakMap<Error, Trouble>();
+const classified = new WeakMap<Error, Trouble>();
 
 /** Says whose trouble an error is, where more is known than its code tells. */
-export function rule<Thrown extends Error>(error: Thrown, trouble: Trouble): Thrown {
-  rulings.set(error, trouble);
+export function classifyAs<Thrown extends Error>(error: Thrown, trouble: Trouble): Thrown {
+  classified.set(error, trouble);
   return error;
-}
-
-/** Rethrows the error of a statement that no record can have made slow. */
-export function waitOutTimeout(error: Error): never {
-  throw sqlStateOf(error) === QUERY_CANCELED ? rule(error, 'outage') : error;
 }
 
 export function classify(error: unknown, causesLeft = MAX_CAUSES): Trouble {
@@ -46,8 +41,8 @@ export function classify(error: unknown, causesLeft = MAX_CAUSES): Trouble {
   if (error instanceof RetryLater) return 'outage';
   if (error instanceof JobError) return 'job';
   if (!(error instanceof Error)) return 'record';
-  const ruling = rulings.get(error);
-  if (ruling) return ruling;
+  const known = classified.get(error);
+  if (known) return known;
 
   const code = codeOf(error) ?? '';
   if (LOST_CONNECTION.test(code)) return 'outage';

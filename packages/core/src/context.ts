@@ -1,6 +1,6 @@
 import type { SendMailOptions } from 'nodemailer';
 import type { Logger } from 'pino';
-import type { QueryResult } from './connection.ts';
+import type { QueryResult } from './database.ts';
 import type { FailedRecord } from './record.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: the compiler cannot know a query's columns, and jobs need no annotations

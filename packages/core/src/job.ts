@@ -29,27 +29,12 @@ export type Verb =
 
 export interface GroupAggregator {
   kind: 'aggregate';
-  handler: (records: GroupRecord[], context: SinkContext) => unknown;
+  handler: (records: GroupRecord[], context: SinkContext, encoded?: unknown) => unknown;
   size: number | undefined;
   ordered: boolean;
   isolate: boolean;
   /** Set when the handler is a built-in sink. */
   sink: GroupSink | undefined;
-}
-
-/** The step's sink, if it can condense records, and takes them in groups of any size. */
-export function condensingSink({ aggregator }: Step): GroupSink | undefined {
-  return aggregator?.kind === 'aggregate' && !aggregator.size && aggregator.sink?.condense
-    ? aggregator.sink
-    : undefined;
-}
-
-/** Whether workers flush the step's ordered records themselves, each when the one before it has. */
-export function flushesInTurn(step: Step): boolean {
-  // Only the aggregator service keeps count of an ordered group's tries.
-  return (
-    condensingSink(step) !== undefined && (step.aggregator as GroupAggregator).ordered && step.retry.attempts === 1
-  );
 }
 
 export interface StreamAggregator {

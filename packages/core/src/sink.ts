@@ -1,16 +1,16 @@
-import type { Connection } from './connection.ts';
 import type { Context } from './context.ts';
 import type { KeyLog } from './key-log.ts';
 import type { GroupRecord } from './record.ts';
 import type { StepCounts } from './report.ts';
 import type { Store } from './store.ts';
+import type { Table, Tables } from './tables.ts';
 
-/** What built-in sinks get beyond a handler's context. */
+/** What a sink gets beyond a handler's context. */
 export interface SinkContext extends Context {
   /** The step's place in the job, from 0. With the run's id, it names whatever a sink stages. */
   readonly position: number;
-  /** The transaction behind `db`. */
-  readonly connection: Connection;
+  /** Bulk writes in the transaction behind `db`. */
+  readonly connection: Tables;
   readonly keyLog: KeyLog;
   /**
    * For a sink of groups that is not transactional: whether each name is new to this step of this run. The names commit
@@ -19,16 +19,20 @@ export interface SinkContext extends Context {
   reserveNames(names: readonly string[]): Promise<boolean[]>;
   /** The store that keeps the files at this path. */
   storeFor(path: string): Store;
-  /** Runs `work` in a savepoint, so that a throw undoes its writes and leaves the transaction usable. */
-  attempt<T>(work: () => Promise<T>): Promise<T>;
 }
 
-/** Which step of which run a sink is writing for. */
-export type SinkPlace = Pick<SinkContext, 'position' | 'connection'> & { run: { id: string } };
+/** For work that a sink does before its transaction has begun. */
+export interface EncodeContext {
+  readonly run: { readonly id: string };
+  readonly position: number;
+  describeTable(name: string): Promise<Table>;
+  /** Asks that few more records share a transaction with these. */
+  commitSoon(): void;
+}
 
 /** What a sink says of itself. The engine decides by these what it may repeat or combine. */
 export interface SinkTraits {
-  /** It writes only through the context's `connection`, so a rollback leaves no trace of it. */
+  /** It writes only through the context's `db` or `connection`, so a rollback leaves no trace of it. */
   readonly transactional: boolean;
   /** Writing the same records a second time doubles nothing. */
   readonly repeatable: boolean;
@@ -57,17 +61,18 @@ export interface SinkHooks {
 }
 
 /** Writes a group at a time. It must not change the records' payloads or variables. */
-export interface GroupSink<Payload = unknown> extends SinkTraits, SinkHooks {
+export interface GroupSink<Payload = unknown, Encoded = unknown> extends SinkTraits, SinkHooks {
   readonly kind: 'sink';
   readonly takes: 'groups';
   /** The default for the aggregator's `ordered`. */
   readonly ordered: boolean;
-  write(records: GroupRecord<Payload>[], context: SinkContext): Promise<unknown>;
+  /** If it throws and is transactional, the group is halved until the bad records are found. Otherwise all of it fails. */
+  write(records: GroupRecord<Payload>[], context: SinkContext, encoded?: Encoded): Promise<unknown>;
   /**
-   * Makes the records' payloads `Condensed`, for a later `write` of these and others, or gives false. The context's
-   * connection is outside the transaction, and only for reading.
+   * For an ordered, transactional sink: work on a group that can be done while the group before it is being written.
+   * `write` gets the result beside the same records, but must also manage without.
    */
-  condense?(records: GroupRecord<Payload>[], context: SinkPlace): Promise<boolean>;
+  encode?(records: GroupRecord<Payload>[], context: EncodeContext): Promise<Encoded | undefined>;
 }
 
 /** Writes all of a step's records in one call, in input order. */

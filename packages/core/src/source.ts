@@ -1,6 +1,6 @@
 import type { Context, Records } from './context.ts';
-import type { Reader } from './database.ts';
 import type { Format, Layout, Loading, SliceFormat, SliceLimits, SubmittedInput } from './format.ts';
+import type { Reader } from './reader.ts';
 import { UserError } from './user-error.ts';
 import type { OpenWatermark } from './watermark.ts';
 import type { WatermarkScope } from './watermark-scope.ts';

@@ -4,9 +4,6 @@ import { hexText } from './json-text.ts';
 /** The `value` and `since` of a job that has yet to see a value. */
 export const BEGINNING = '-infinity';
 
-/** The `application_name` of a transaction that only reads a source's rows. */
-export const CURSOR_TRANSACTION = 'rowmill cursor';
-
 /** How far a job has read. Values are in the source's own text form, so that nothing is rounded. */
 export interface Watermark {
   /** The column that it was taken from; null when a person set it. */

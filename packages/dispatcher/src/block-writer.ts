@@ -1,6 +1,7 @@
-import { type Connection, planOf } from '@rowmill/core';
+import { planOf } from '@rowmill/core';
 import { Dropped, emptyTally, storeFailures, storeTally, type Tally, underLease, type Work } from '@rowmill/engine';
 import {
+  type Connection,
   deleteLoadResults,
   deleteWork,
   insertBlocks,
@@ -10,7 +11,7 @@ import {
   pinLease,
   saveLoadProgress,
 } from '@rowmill/ledger';
-import { type Block, bundle, due, type Failure, type PackedFailure, packFailures } from '@rowmill/steps';
+import { type Block, due, extentOf, type Failure, joinBlocks, type PackedFailure, packFailures } from '@rowmill/steps';
 
 const CHUNK_BYTES = 4 * 1024 * 1024;
 const CHUNK_BLOCKS = 500;
@@ -51,8 +52,9 @@ export class BlockWriter {
     if (host.stopping) throw new Dropped('The process is shutting down.');
     for (const block of blocks) {
       this.#blocks.push(block);
-      this.total += block.count;
-      this.#bytes += block.body.length;
+      const { count, bytes } = extentOf(block);
+      this.total += count;
+      this.#bytes += bytes;
     }
     this.#failures = this.#failures.concat(packFailures(failures, 0));
     this.#claims = this.#claims.concat(claims);
@@ -84,7 +86,7 @@ export class BlockWriter {
   #takeChunk(): (tx: Connection) => Promise<void> {
     const work = this.#work;
     const cut = this.#blocks.splice(0);
-    const blocks = due(work.job.blockSize === undefined ? bundle(cut) : cut);
+    const blocks = due(work.job.blockSize === undefined ? joinBlocks(cut) : cut);
     const failures = this.#failures.splice(0);
     const claims = this.#claims.splice(0);
     const first = !this.#cleared;

@@ -1,4 +1,5 @@
-import type { Connection, Slice } from '@rowmill/core';
+import type { Slice } from '@rowmill/core';
+import type { Connection } from '@rowmill/ledger';
 import { type InputRange, selectInput, selectInputSlices } from '@rowmill/ledger';
 
 const READ_BYTES = 1024 * 1024;

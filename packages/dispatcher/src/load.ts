@@ -1,9 +1,7 @@
 import {
-  type Connection,
   ConsentNeeded,
   type Job,
   keysOf,
-  type Layout,
   mayPass,
   planOf,
   shapeOf,
@@ -25,6 +23,7 @@ import {
   type Work,
 } from '@rowmill/engine';
 import {
+  type Connection,
   decideEnding,
   decideToSkip,
   deleteTask,
@@ -36,9 +35,8 @@ import {
   saveCheckedParams,
   saveCheckedParamsHash,
 } from '@rowmill/ledger';
-import { runInScope, workerCrash } from '@rowmill/steps';
+import { runHook, workerCrash } from '@rowmill/steps';
 import { BlockWriter, clearLoad } from './block-writer.ts';
-import type { Taken } from './claims.ts';
 import { runOnStart } from './on-start.ts';
 import { loadFailures } from './retry.ts';
 import { loadSource } from './source.ts';
@@ -80,19 +78,11 @@ async function storeParams({ job, run, task, session, facts }: Work): Promise<vo
 async function load(work: Work): Promise<void> {
   const { job, run, task, session, log } = work;
   const writer = new BlockWriter(work);
-  let loaded: { layout: Layout; taken: Taken } | undefined;
-  const blame = await runInScope((await openStepHost(work)).open('load'), undefined, async (context) => {
-    try {
-      loaded = await (run.retryOf
-        ? loadFailures(work, run.retryOf, context, writer)
-        : loadSource(work, context, writer));
-    } finally {
-      await writer.idle();
-    }
+  const { layout, taken } = await runHook((await openStepHost(work)).open('load'), (context) => {
+    const loading = run.retryOf ? loadFailures(work, run.retryOf, context, writer) : loadSource(work, context, writer);
+    return loading.finally(() => writer.idle());
   });
-  if (blame || !loaded) throw blame?.error;
 
-  const { layout, taken } = loaded;
   const tx = await session.transaction();
   const [, logErrors] = await Promise.all([
     underLease(deleteTask(tx, task)),

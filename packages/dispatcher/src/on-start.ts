@@ -1,8 +1,7 @@
-import { ConsentNeeded, type Context, type Db, findUnstorable, pack, quote, UserError } from '@rowmill/core';
+import { ConsentNeeded, type Context, findUnstorable, pack, quote, UserError } from '@rowmill/core';
 import { openStepHost, underLease, type Work } from '@rowmill/engine';
 import { pinLease, saveFirstVars } from '@rowmill/ledger';
-import { sqlTokens } from '@rowmill/sql';
-import { runInScope } from '@rowmill/steps';
+import { runHook } from '@rowmill/steps';
 import { isRejectsFile } from './source.ts';
 
 /** It commits on its own, so a load that starts again does not repeat it. */
@@ -32,22 +31,8 @@ export async function runOnStart(work: Work): Promise<void> {
 
 async function callOnStart(work: Work): Promise<{ vars: Uint8Array; deletes: boolean; context: Context }> {
   const scope = (await openStepHost(work)).open('start');
-  const { context } = scope;
-  let deletes = false;
-  const query: Db['query'] = (text, values) => {
-    deletes ||= typeof text === 'string' && deletesRows(text);
-    return context.db.query(text, values);
-  };
-  let vars: Uint8Array | undefined;
-  const blame = await runInScope(scope, undefined, async () => {
-    vars = packVars((await work.job.onStart?.({ ...context, db: { ...context.db, query } })) ?? {});
-  });
-  if (blame || !vars) throw blame?.error;
-  return { vars, deletes, context };
-}
-
-function deletesRows(statement: string): boolean {
-  return /^(truncate|drop table)\b|\bdelete from\b/.test(sqlTokens(statement).join(' '));
+  const vars = await runHook(scope, async (context) => packVars((await work.job.onStart?.(context)) ?? {}));
+  return { vars, deletes: scope.effect === 'deletes', context: scope.context };
 }
 
 function packVars(returned: unknown): Uint8Array {

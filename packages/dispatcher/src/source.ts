@@ -55,7 +55,7 @@ export async function loadSource(
         : rejects?.trace(rows, home.decoder));
       await addParsed(work, filtering.context, writer, { rows, home, size: limits.records, lineages });
     } else {
-      await writer.add([{ ...sliceBlock(slice, writer.total + 1), inputStart: reader.locate(slice.bytes) }]);
+      await writer.add([sliceBlock(slice, writer.total + 1, reader.locate(slice.bytes))]);
     }
     if (slice.carried) writer.carried = writer.total;
   }

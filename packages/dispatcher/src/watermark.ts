@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import {
-  type Connection,
   givenParams,
   hasParams,
   type Job,
@@ -13,6 +12,7 @@ import {
 } from '@rowmill/core';
 import { underLease, type Work } from '@rowmill/engine';
 import {
+  type Connection,
   deleteWatermark,
   insertProposal,
   insertRowsRead,

@@ -1,11 +1,11 @@
 import type { Connectors } from '@rowmill/core';
-import type { Database } from '@rowmill/ledger';
+import type { Postgres } from '@rowmill/ledger';
 import type { Consumer, Queues } from '@rowmill/queue';
 import type { Logger } from 'pino';
 
 /** A process's connections to one ledger and its queues. */
 export interface Engine {
-  database: Database;
+  database: Postgres;
   queues: Queues;
   connectors: Connectors;
   log: Logger;

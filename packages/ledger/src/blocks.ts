@@ -1,5 +1,5 @@
-import type { Connection } from '@rowmill/core';
-import type { Block, NextBlock } from '@rowmill/steps';
+import type { Connection } from '@rowmill/postgres';
+import { type Block, ENCODING, extentOf, type NextBlock, type Part, type Place } from '@rowmill/steps';
 import { selectInput } from './inputs.ts';
 import { joinBytes } from './packed.ts';
 
@@ -13,6 +13,41 @@ export interface Inheritance {
   expiries?: number;
 }
 
+/** A part as the column `parts` lists it. Part of the stored format. */
+type PartEntry = Omit<Part, 'body' | 'inputStart'> & { length: number };
+
+/** A row of `blocks` without its body. A block of one part has that part's columns, and no list. */
+export interface BlockRow extends Place, PartEntry {
+  inputStart: number | null;
+  parts: PartEntry[] | null;
+}
+
+export function rowOfBlock(block: Block): BlockRow {
+  const { step, stage, verb, parts } = block;
+  const { bytes: length, ...extent } = extentOf(block);
+  const { encoding, line, inputStart = null } = parts[0] as Part;
+  const row = { step, stage, verb, ...extent, length, encoding, line, inputStart, parts: null };
+  if (parts.length === 1) return row;
+  const entries = parts.map(({ body, inputStart: _, ...part }) => ({ ...part, length: body.length }));
+  return { ...row, encoding: ENCODING.parts, parts: entries };
+}
+
+export function blockOfRow(row: BlockRow, body: Uint8Array): Block {
+  let end = 0;
+  const parts = (row.parts ?? [row]).map(({ encoding, firstIndex, lastIndex, count, line, length }): Part => {
+    const start = end;
+    end += length;
+    const inputStart = row.inputStart === null ? undefined : row.inputStart + start;
+    return { encoding, firstIndex, lastIndex, count, line, inputStart, body: body.subarray(start, end) };
+  });
+  return { step: row.step, stage: row.stage, verb: row.verb, parts };
+}
+
+function ownBody({ parts }: Block): Uint8Array {
+  const bodies = parts.flatMap(({ body, inputStart }) => (inputStart === undefined ? [body] : []));
+  return bodies.length === 1 ? (bodies[0] as Uint8Array) : Buffer.concat(bodies);
+}
+
 /** Stores blocks, each with its task unless it is held. */
 export async function insertBlocks(
   db: Connection,
@@ -21,12 +56,9 @@ export async function insertBlocks(
   { suspect = false, expiries = 0 }: Inheritance = {},
 ): Promise<void> {
   if (blocks.length === 0) return;
-  const [bytes, starts] = joinBytes(
-    blocks.map(({ body, inputStart }) => (inputStart === undefined ? body : new Uint8Array())),
-  );
-  const described = blocks.map(({ body, ...block }, at) => {
-    const length = block.parts?.reduce((sum, part) => sum + part.length, 0) ?? body.length;
-    return { ...block, start: starts[at], length };
+  const [bytes, starts] = joinBytes(blocks.map(ownBody));
+  const described = blocks.map((block, at) => {
+    return { ...rowOfBlock(block), attempt: block.attempt, delay: block.delay, start: starts[at] };
   });
   await db.query(
     `with given as (
@@ -52,25 +84,23 @@ export async function insertBlocks(
 const SMALL_BODY = 32 * 1024;
 
 /** A block whose body `withBody` may still have to fetch. */
-export interface BlockHead extends Omit<StoredBlock, 'body' | 'inputStart'> {
+export interface BlockHead extends BlockRow {
+  id: number;
   runId: string;
   body: Uint8Array | null;
-  inputStart: number | null;
-  length: number;
 }
 
-const HEAD_COLUMNS = `id, run_id as "runId", step, stage, verb, first_index as "firstIndex", last_index as "lastIndex",
+export const HEAD_COLUMNS = `id, run_id as "runId", step, stage, verb, first_index as "firstIndex", last_index as "lastIndex",
   count, line, encoding, parts, input_start as "inputStart", coalesce(input_length, octet_length(body)) as length,
   case when octet_length(body) <= ${SMALL_BODY} then body end as body`;
 
 export async function withBody(db: Connection, head: BlockHead): Promise<StoredBlock> {
   const { id, runId, inputStart: start, length } = head;
-  if (start !== null) return { ...head, inputStart: start, body: await selectInput(db, runId, { start, length }) };
-  return {
-    ...head,
-    inputStart: undefined,
-    body: head.body ?? (await db.selectBytes(`select body from rowmill.blocks where id = ${Number(id)}`, length)),
-  };
+  const body =
+    start === null
+      ? (head.body ?? (await db.selectBytes(`select body from rowmill.blocks where id = ${Number(id)}`, length)))
+      : await selectInput(db, runId, { start, length });
+  return { ...blockOfRow(head, body), id };
 }
 
 export async function selectBlock(db: Connection, id: number): Promise<StoredBlock | undefined> {
@@ -81,22 +111,6 @@ export async function selectBlock(db: Connection, id: number): Promise<StoredBlo
 export async function selectBlockIds(db: Connection, runId: string): Promise<number[]> {
   const { rows } = await db.query<{ id: number }>('select id from rowmill.blocks where run_id = $1', [runId]);
   return rows.map(({ id }) => id);
-}
-
-/** The step's next held blocks that start after the record `after`, lowest first. */
-export async function selectHeldBlocks(
-  db: Connection,
-  runId: string,
-  step: number,
-  after: number,
-  limit: number,
-): Promise<BlockHead[]> {
-  const { rows } = await db.query<BlockHead>(
-    `select ${HEAD_COLUMNS} from rowmill.blocks where run_id = $1 and step = $2 and held and first_index > $3
-     order by first_index limit $4`,
-    [runId, step, after, limit],
-  );
-  return rows;
 }
 
 /**
@@ -111,15 +125,6 @@ export function lowestBlocks(runId: string, where = 'true'): string {
       union all
       select next.* from found, lateral (${first('(step, held) > (found.step, found.held)')}) next
     ) select * from found) b`;
-}
-
-/** The lowest record that may yet arrive among a step's held blocks, if any can. */
-export async function selectLowestUpstream(db: Connection, runId: string, step: number): Promise<number | undefined> {
-  const { rows } = await db.query<{ lowest: number | null }>(
-    `select min(first_index) as lowest from ${lowestBlocks('$1', 'step <= $2')} where step < $2 or not held`,
-    [runId, step],
-  );
-  return rows[0]?.lowest ?? undefined;
 }
 
 /** The run's blocks that may hold a record which it has claimed. */

@@ -1,4 +1,5 @@
-import type { Connection, FailurePlace } from '@rowmill/core';
+import type { FailurePlace } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 import type { FailureRow } from './failures.ts';
 
 /** Where a record first failed: that run's `seq`, and the record's index in the run. It orders a job's records. */

@@ -1,4 +1,5 @@
-import type { Connection, ErrorCount, StepCounts } from '@rowmill/core';
+import type { ErrorCount, StepCounts } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 
 const REFUSED = 'RM001';
 

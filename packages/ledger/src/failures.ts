@@ -1,4 +1,5 @@
-import type { Connection, FailurePlace, StepError } from '@rowmill/core';
+import type { FailurePlace, StepError } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 import { joinBytes } from './packed.ts';
 
 export interface FailureRow extends StepError {

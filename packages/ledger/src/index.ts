@@ -1,4 +1,17 @@
-export { type Database, readElsewhere, setTimeZone } from '@rowmill/postgres';
+// The ledger is always on Postgres, so the engine gets that connector from here.
+export {
+  type Begin,
+  busyInPglite,
+  type Connection,
+  forward,
+  inTransaction,
+  type PgTransaction,
+  type Postgres,
+  type PostgresTransaction,
+  readerAt,
+  type TaskDatabase,
+  taskDatabase,
+} from '@rowmill/postgres';
 export * from './blocks.ts';
 export * from './claims.ts';
 export * from './counts.ts';
@@ -9,6 +22,7 @@ export * from './jobs.ts';
 export * from './later-runs.ts';
 export * from './limiters.ts';
 export * from './migrate.ts';
+export * from './ordering.ts';
 export * from './privileges.ts';
 export * from './processes.ts';
 export * from './purge.ts';
@@ -27,9 +41,7 @@ export * from './statistics.ts';
 export * from './steps.ts';
 export * from './tasks.ts';
 export * from './tickets.ts';
-export * from './transaction.ts';
 export * from './trigger-state.ts';
-export * from './turns.ts';
 export * from './utc-jobs.ts';
 export * from './waits.ts';
 export * from './watermark-endings.ts';

@@ -1,4 +1,5 @@
-import type { Connection, EarlierRun, Status } from '@rowmill/core';
+import type { EarlierRun, Status } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 
 /** The digests that identify an input among those of its job. */
 export interface InputHash {

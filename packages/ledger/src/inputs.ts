@@ -1,4 +1,4 @@
-import type { Connection } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 import pg from 'pg';
 
 /** A file is stored in rows of this size, so that reading a range decompresses little else. */

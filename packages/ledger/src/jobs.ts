@@ -1,4 +1,5 @@
-import { type Connection, type Job, type JobTraits, traitsOf } from '@rowmill/core';
+import { type Job, type JobTraits, traitsOf } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 
 export interface JobRow {
   name: string;

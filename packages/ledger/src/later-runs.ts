@@ -1,4 +1,4 @@
-import type { Connection } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 import { type Run, selectRuns } from './runs.ts';
 
 async function selectNewest(db: Connection, condition: string, values: readonly unknown[]): Promise<Run | undefined> {

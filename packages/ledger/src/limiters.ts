@@ -1,4 +1,4 @@
-import type { Connection } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 
 /** Reserves the limiter's next free time slot, and returns the milliseconds until then. */
 export async function reserveMoment(db: Connection, name: string, spacing: number): Promise<number> {

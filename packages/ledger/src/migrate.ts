@@ -1,10 +1,10 @@
-import { type Connection, UserError } from '@rowmill/core';
-import type { Database } from '@rowmill/postgres';
+import { UserError } from '@rowmill/core';
+import type { Postgres } from '@rowmill/postgres';
+import { type Connection, inTransaction } from '@rowmill/postgres';
 import { MIGRATIONS } from './migrations/index.ts';
-import { inTransaction } from './transaction.ts';
 
 /** Brings the ledger up to date. Any number of processes may do this at once. */
-export async function migrate(database: Database): Promise<void> {
+export async function migrate(database: Postgres): Promise<void> {
   try {
     if ((await storedVersion(database)) < MIGRATIONS.length) await inTransaction(database, applyMigrations);
   } catch (error) {

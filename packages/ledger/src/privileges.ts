@@ -1,4 +1,5 @@
-import { type Connection, UserError } from '@rowmill/core';
+import { UserError } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 
 /**
  * Postgres grants these rights to everyone by default, and they let a user stop only its own sessions. Without them, a

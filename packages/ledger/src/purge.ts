@@ -1,4 +1,4 @@
-import type { Connection } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 
 /** Each table that holds a run's rows, with how many of them one statement may delete. */
 const CHUNKS = {

@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import type { Connection } from '@rowmill/core';
-import type { Database } from '@rowmill/postgres';
-import { inTransaction } from './transaction.ts';
+import type { Connection, Postgres } from '@rowmill/postgres';
+import { inTransaction } from '@rowmill/postgres';
 
 interface StoredPrefix {
   prefix: string;
@@ -18,7 +17,7 @@ interface StoredPrefix {
  * From inside, a restored snapshot looks like a restart or a failover, so the address decides. A restarted server at an
  * unknown address counts as a copy, unless processes that use the prefix are connected to it.
  */
-export async function queuePrefix(database: Database, address: string): Promise<string> {
+export async function queuePrefix(database: Postgres, address: string): Promise<string> {
   const origin = await originOf(database);
   const known = await selectPrefix(database, address, origin);
   if (known?.current) return known.prefix;

@@ -1,4 +1,4 @@
-import type { Connection } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 
 /** Each step has its own table, so one DROP removes its names. Run ids need no quoting. */
 function tableOf(runId: string, step: number): string {

@@ -1,4 +1,4 @@
-import type { Connection } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 
 /** The large columns of a run. They do not change after loading. */
 export interface RunData {

@@ -1,4 +1,5 @@
-import { type Connection, type Ending, type ErrorSummary, hasSucceeded } from '@rowmill/core';
+import { type Ending, type ErrorSummary, hasSucceeded } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 import { changeStatus } from './run-status.ts';
 import type { Phase, Run } from './runs.ts';
 

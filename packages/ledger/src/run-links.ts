@@ -1,4 +1,4 @@
-import type { Connection } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 
 /** The run `runId` has claimed failed records of the run `fromRun`. */
 export interface RunLink {

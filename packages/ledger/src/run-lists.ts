@@ -1,4 +1,5 @@
-import type { Connection, Status } from '@rowmill/core';
+import type { Status } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 import { type Run, selectRuns } from './runs.ts';
 
 /** The unended runs, oldest first, except those that wait for their turn or for a user to resume them. */

@@ -1,4 +1,5 @@
-import { type Connection, needsGathering, type PlannedStep } from '@rowmill/core';
+import { needsGathering, type PlannedStep } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 import { changeStatus } from './run-status.ts';
 import type { Run } from './runs.ts';
 

@@ -1,4 +1,4 @@
-import type { Connection } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 import { changeStatus } from './run-status.ts';
 import type { Run } from './runs.ts';
 

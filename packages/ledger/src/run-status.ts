@@ -1,4 +1,5 @@
-import { type Connection, type Status, statusesLeadingTo } from '@rowmill/core';
+import { type Status, statusesLeadingTo } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 import { RUN_COLUMNS, type Run } from './runs.ts';
 
 /** The NOTIFY channel that gets a run's id when the run ends or pauses. */

@@ -1,4 +1,5 @@
-import { type Connection, type Door, type Ending, type ErrorSummary, hasSucceeded, type Status } from '@rowmill/core';
+import { type Door, type Ending, type ErrorSummary, hasSucceeded, type Status } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 import type { JobRow } from './jobs.ts';
 
 export type Phase = 'input' | 'load' | 'complete';

@@ -1,11 +1,11 @@
-import type { Database } from '@rowmill/postgres';
+import type { Postgres } from '@rowmill/postgres';
 
 /**
  * Analyzes the ledger's tables that have doubled since their last ANALYZE. Until then a connection keeps its cached
  * plans, and the plan for a small table is a sequential scan. Autovacuum could take a minute longer. Rows are compared
  * as well as pages, because the last ANALYZE may have run before most rows were committed.
  */
-export async function analyzeGrownTables(database: Database): Promise<void> {
+export async function analyzeGrownTables(database: Postgres): Promise<void> {
   const { rows } = await database.housekeeping.query<{ name: string }>(
     `select format('rowmill.%I', relname) as name from pg_class
      where oid = any(array(

@@ -1,4 +1,5 @@
-import type { Connection, PlannedStep, StepCounts } from '@rowmill/core';
+import type { PlannedStep, StepCounts } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 
 export interface StepRow extends PlannedStep, StepCounts {
   runId: string;

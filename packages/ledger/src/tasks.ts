@@ -1,6 +1,5 @@
-import type { Connection } from '@rowmill/core';
-import type { Database } from '@rowmill/postgres';
-import type { Block } from '@rowmill/steps';
+import type { Connection, Postgres } from '@rowmill/postgres';
+import type { Part } from '@rowmill/steps';
 import { RUN_COLUMNS, type Run } from './runs.ts';
 import { isInStep, type TaskKind, WANTED } from './tickets.ts';
 
@@ -93,7 +92,7 @@ export async function deleteTask(tx: Connection, { id, lease }: Task): Promise<b
 }
 
 /** What is left of a block when its first records are done. */
-export type Remainder = Pick<Block, 'firstIndex' | 'count'>;
+export type Remainder = Pick<Part, 'firstIndex' | 'count'>;
 
 /** Removes the finished records from the task's block, and keeps the lease. False when the lease is lost. */
 export async function trimTask(
@@ -190,7 +189,7 @@ export interface Expired {
  * task of a dead process becomes a suspect. The crash counts against all of those tasks, or only against one that was
  * already a suspect. It counts against none if the database server restarted.
  */
-export async function expireLeases(database: Database, own: () => string[]): Promise<Expired[]> {
+export async function expireLeases(database: Postgres, own: () => string[]): Promise<Expired[]> {
   const { housekeeping, embedded } = database;
   const lapsed = `t.ticketed_at is not null and t.lease <> all($1) and t.lease is not null
     and (t.renewed_at < now() - ${LEASE} * 2 ^ least(t.expiries, 12) or ${DEAD})`;

@@ -1,4 +1,4 @@
-import type { Connection } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 import { lowestBlocks } from './blocks.ts';
 
 export type TaskKind = 'load' | 'block' | 'gather' | 'complete';

@@ -1,5 +1,7 @@
 // The two tables are named after the first triggers that used them, and serve every trigger.
-import type { Connection, TriggerState } from '@rowmill/core';
+
+import type { TriggerState } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 
 export function triggerTimes(db: Connection, job: string): TriggerState<Date> {
   return stateIn(db, job, { table: 'rowmill.schedules', key: 'schedule', value: 'due_at' });

@@ -1,4 +1,4 @@
-import type { Connection } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 import type { Task } from './tasks.ts';
 
 export interface LockWait {

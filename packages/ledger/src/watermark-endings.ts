@@ -1,4 +1,4 @@
-import type { Connection } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 
 /** The next watermark, as a run's load proposed it. It takes effect when the run ends. */
 export interface Proposal {

@@ -1,4 +1,5 @@
-import type { Connection, FailedKey, NextWatermark, OpenWatermark, RowVersion } from '@rowmill/core';
+import type { FailedKey, NextWatermark, OpenWatermark, RowVersion } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 import type { WatermarkRow } from './watermarks.ts';
 
 const KEYS_PER_PAGE = 10_000;

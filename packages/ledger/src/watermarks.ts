@@ -1,4 +1,5 @@
-import { BEGINNING, type Connection, pack, type ScopeParams, unpack, type Watermark } from '@rowmill/core';
+import { BEGINNING, pack, type ScopeParams, unpack, type Watermark } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 
 export interface WatermarkRow extends Watermark {
   id: number;

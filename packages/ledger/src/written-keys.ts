@@ -1,4 +1,4 @@
-import type { Connection } from '@rowmill/core';
+import type { Connection } from '@rowmill/postgres';
 import type { Identity } from './claims.ts';
 import { joinBytes } from './packed.ts';
 

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
-import { type Connection, type Transaction, UserError } from '@rowmill/core';
+import { UserError } from '@rowmill/core';
+import type { Connection, PgTransaction } from '@rowmill/postgres';
 import {
   assertSchemaCompatibility,
   LATEST_SCHEMA_VERSION,
@@ -18,7 +19,7 @@ import type { QueueServer } from './server.ts';
 export interface QueueDatabase {
   readonly embedded: boolean;
   housekeepingIn(schema: string): Connection;
-  begin(): Promise<Transaction>;
+  begin(): Promise<PgTransaction>;
   listen(channel: string, hear: (payload: string) => void, reconnected?: () => void): Promise<() => Promise<void>>;
 }
 

@@ -1,10 +1,17 @@
 import type { GroupAggregator } from '@rowmill/core';
 import { pack, unpack, unpackLazily } from '@rowmill/core';
+import { type Pass, runInScope } from './host.ts';
 import type { LiveRecord, RecordState } from './live-record.ts';
 import { failInAggregator, judge, nextAttempt } from './outcome.ts';
 import { Pacer } from './pacer.ts';
-import type { Pass } from './run-verbs.ts';
-import { runInScope } from './scope.ts';
+
+export interface Grouping {
+  size: number;
+  /** A short last group is flushed too. */
+  final: boolean;
+  /** What the sink's `encode` gave for these records, which must be one group. */
+  encoded?: unknown;
+}
 
 export interface Unflushed {
   /** In input order. Fewer than a group, unless the work ended early. */
@@ -15,19 +22,16 @@ export interface Unflushed {
   retry: { attempt: number; delay: number } | undefined;
 }
 
-/**
- * Passes records to the aggregator in groups of `size`, for as long as the pacer allows. A short last group is flushed
- * only if `final`. The pass's attempt is the first group's.
- */
+/** Passes records to the aggregator in groups, for as long as the pacer allows. The pass's attempt is the first group's. */
 export async function flushGroups(
   pass: Pass,
-  aggregator: GroupAggregator,
   records: LiveRecord[],
-  { size, final }: { size: number; final: boolean },
+  { size, final, encoded }: Grouping,
 ): Promise<Unflushed> {
   const { step, host, outcome } = pass;
+  const aggregator = step.aggregator as GroupAggregator;
   const groups = records.length === 0 ? 0 : (final ? Math.ceil : Math.floor)(records.length / size);
-  const pacer = new Pacer(host, outcome, groups);
+  const pacer = new Pacer(pass, groups);
   let waiting: LiveRecord[] = [];
   let retry: Unflushed['retry'];
   let done = 0;
@@ -42,7 +46,8 @@ export async function flushGroups(
     const scope = host.open(`group-${group[0]?.index}-${group.length}`, aggregator.sink ? undefined : 'aggregator');
     scope.records = group;
     const given = aggregator.sink ? [...group] : group.map(({ view }) => view);
-    const blame = await runInScope(scope, step.timeout, (context) => aggregator.handler(given, context));
+    const extra = encoded !== undefined && group.length === records.length ? [encoded] : [];
+    const blame = await runInScope(scope, (context) => aggregator.handler(given, context, ...extra), pass);
     const ruling = blame && judge(outcome, step, blame.error, attempt);
 
     if (!blame || (ruling === 'fail' && (group.length === 1 || !aggregator.isolate))) {

@@ -5,17 +5,14 @@ import {
   type GroupRecord,
   ORIGIN,
   type Origin,
-  pack,
   type StepError,
   spreadable,
-  unpackLazily,
   type Vars,
 } from '@rowmill/core';
-import { payloadOf } from './condensed.ts';
-import type { FirstVars } from './first-vars.ts';
-import { sizeIfFlat } from './parts.ts';
-import { sizeOf, VALUE_BYTES } from './size.ts';
-import { snapshot } from './snapshot.ts';
+import type { FirstVars } from './values/first-vars.ts';
+import { sizeIfFlat } from './values/nested.ts';
+import { sizeOf, VALUE_BYTES } from './values/size.ts';
+import { snapshot } from './values/snapshot.ts';
 
 /** What all records of a run share. */
 export interface RecordHome {
@@ -37,7 +34,7 @@ export interface RecordHome {
  */
 export type RecordState = [payload: unknown, vars: Vars | undefined];
 
-/** The block that a record was read from. It gives, on demand, what most records never need. */
+/** The part that a record was decoded from. It gives, on demand, what most records never need. */
 export interface Carrier {
   home: RecordHome;
   raw(position: number): unknown;
@@ -69,7 +66,7 @@ export class LiveRecord implements GroupRecord {
   #entry: RecordState | undefined;
   #verdict: { error: unknown } | undefined;
   #view: GroupRecord | undefined;
-  #carrier: Carrier;
+  readonly #carrier: Carrier;
   readonly #position: number;
 
   constructor(carrier: Carrier, position: number, index: number, payload: unknown, vars?: Vars, errors = NO_ERRORS) {
@@ -161,7 +158,7 @@ export class LiveRecord implements GroupRecord {
   }
 
   get state(): RecordState {
-    return [payloadOf(this), this.#storedVars];
+    return [this.payload, this.#storedVars];
   }
 
   set state([payload, vars]: RecordState) {
@@ -186,25 +183,13 @@ export class LiveRecord implements GroupRecord {
     return next;
   }
 
-  /** For records of one block that were handed over and have a while to wait: their entry states take less room. */
-  static packEntries(records: readonly LiveRecord[]): void {
-    const states: (RecordState | undefined)[] = [];
-    for (const record of records) states[record.#position] = record.#entry;
-    const entries = unpackLazily<RecordState[]>(pack(states));
-    const carrier = { ...(records[0] as LiveRecord).#carrier, entry: (at: number) => entries()[at] as RecordState };
-    for (const record of records) {
-      record.#carrier = carrier;
-      record.#entry = undefined;
-    }
-  }
-
   /**
    * Replaces the payload and variables with copies, since a handler may still hold them and fill them for the next
    * record. If they cannot be stored, it leaves them and gives the error.
    */
   detach(): Error | undefined {
     const vars = this.#storedVars;
-    const payloadSize = sizeIfFlat(payloadOf(this));
+    const payloadSize = sizeIfFlat(this.payload);
     const varsSize = vars ? sizeIfFlat(vars) : VALUE_BYTES;
     if (payloadSize > 0 && varsSize > 0) {
       this.#flatSize = payloadSize + varsSize;

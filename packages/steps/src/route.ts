@@ -1,5 +1,6 @@
 import type { Step } from '@rowmill/core';
-import { type Block, encodeBlocks } from './block.ts';
+import type { Block } from './block.ts';
+import { encodeBlocks } from './codec.ts';
 import { byIndex, type LiveRecord } from './live-record.ts';
 import { type Outcome, type PackedFailure, packFailures } from './outcome.ts';
 import { policyAccepts } from './run-step.ts';

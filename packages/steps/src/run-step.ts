@@ -1,55 +1,48 @@
-import type { AcceptPolicy, GroupAggregator, Step } from '@rowmill/core';
-import { pack, unpack } from '@rowmill/core';
-import type { DecodedBlock, Place } from './block.ts';
-import { flushGroups } from './flush-groups.ts';
+import { type AcceptPolicy, pack, type Step, unpack } from '@rowmill/core';
+import type { Place } from './block.ts';
+import type { DecodedPart } from './codec.ts';
+import type { Pass, StepHost } from './host.ts';
 import type { LiveRecord } from './live-record.ts';
 import { emptyOutcome, failAtSource, failInAggregator, failRecord, type Outcome } from './outcome.ts';
-import { ACCEPT, type Pass, runVerbs } from './run-verbs.ts';
-import type { StepHost } from './scope.ts';
+import { ACCEPT, runVerbs } from './run-verbs.ts';
 
 export function policyAccepts(policy: AcceptPolicy, failed: boolean): boolean {
   return policy === 'ALL' || failed === (policy === 'ONLY_FAILURES');
 }
 
-export interface BlockWork extends DecodedBlock, Place {
+/** Decoded records that wait at one place. */
+export interface Batch extends DecodedPart, Place {
   attempt: number;
-  /** Set when the block is one record that must fail with this error without running again. */
+  /** Set when it is one record that must fail with this error without running again. */
   condemned?: unknown;
 }
 
-/**
- * Takes a block's records through as much of their step as a worker can do in one time slice. Records that are `held`
- * are flushed as one group, so it must be their turn.
- */
-export async function runStep(steps: readonly Step[], block: BlockWork, host: StepHost): Promise<Outcome> {
-  const step = steps[block.step] as Step;
-  const outcome = emptyOutcome();
-  const last = block.step === steps.length - 1 && !step.aggregator;
-  const pass: Pass = { step, host, outcome, attempt: block.attempt, last };
-  const records = block.stage === 'enter' ? admit(pass, block) : block.records;
+export interface StepResult {
+  /** What became of the records that are not `ready`. */
+  outcome: Outcome;
+  /** The records that have passed the verbs, in input order: for the step's aggregator, if it has one. */
+  ready: LiveRecord[];
+}
 
-  if (block.condemned !== undefined) {
-    if (block.stage !== 'flush') outcome.accepted += records.length;
-    const fail = block.stage === 'flush' ? failInAggregator : failRecord;
-    for (const record of records) fail(outcome, step, record, block.condemned);
-  } else if (block.stage === 'held') {
-    const rest = await flushGroups(pass, step.aggregator as GroupAggregator, records, {
-      size: records.length,
-      final: true,
-    });
-    outcome.staying.push({ records: rest.records, stage: 'held' });
-  } else if (block.stage === 'flush') {
-    await aggregate(pass, records, { stored: true });
-  } else {
-    const passed = await runVerbs(pass, records, firstVerb(step, block));
-    const deferred = passed.length > 0 && (await host.defer?.(passed));
-    if (!deferred) await aggregate({ ...pass, attempt: 0 }, passed, { stored: false });
+/** Takes records through their step's accept policy and verbs, for up to one commit interval. */
+export async function runStep(steps: readonly Step[], batch: Batch, host: StepHost): Promise<StepResult> {
+  const step = steps[batch.step] as Step;
+  const outcome = emptyOutcome();
+  const pass: Pass = { step, host, outcome, attempt: batch.attempt };
+  const records = batch.stage === 'enter' ? admit(pass, batch) : batch.records;
+  const pastVerbs = batch.stage === 'flush';
+
+  if (batch.condemned !== undefined) {
+    if (!pastVerbs) outcome.accepted += records.length;
+    for (const record of records) (pastVerbs ? failInAggregator : failRecord)(outcome, step, record, batch.condemned);
+    return { outcome, ready: [] };
   }
-  return outcome;
+  const last = batch.step === steps.length - 1 && !step.aggregator;
+  return { outcome, ready: pastVerbs ? records : await runVerbs({ ...pass, last }, records, firstVerb(step, batch)) };
 }
 
 /** Fails the unreadable rows and applies the accept policy. Gives the records that the step may take. */
-function admit({ step, host, outcome, attempt }: Pass, { records, unreadable }: DecodedBlock): LiveRecord[] {
+function admit({ step, host, outcome, attempt }: Pass, { records, unreadable }: DecodedPart): LiveRecord[] {
   for (const [record, error] of unreadable) failAtSource(outcome, record, error);
   const counted = unreadable.filter(([record]) => !record.carried);
   const overLimitAt = counted[host.failuresLeft]?.[0].index ?? Number.POSITIVE_INFINITY;
@@ -70,39 +63,10 @@ function admit({ step, host, outcome, attempt }: Pass, { records, unreadable }: 
   return admitted;
 }
 
-function firstVerb({ verbs }: Step, { stage, verb, records }: BlockWork): number {
+function firstVerb({ verbs }: Step, { stage, verb, records }: Batch): number {
   if (stage === 'enter') return ACCEPT;
   if (verbs[verb]?.kind === 'setAll' || verbs[verb - 1]?.kind === 'setAll') return verb;
   // A deploy has moved the `setAll` at which these records stopped. They had written nothing, so they start again.
   for (const record of records) record.state = unpack(pack(record.entry));
   return ACCEPT;
-}
-
-/** Flushes the groups that need no other block, and leaves the rest to the aggregator service. */
-async function aggregate(pass: Pass, records: LiveRecord[], { stored }: { stored: boolean }): Promise<void> {
-  const { step, outcome, attempt } = pass;
-  const { aggregator } = step;
-  if (!aggregator) {
-    outcome.leaving = outcome.leaving.concat(records);
-    return;
-  }
-  if (aggregator.kind === 'stream' || aggregator.ordered) {
-    outcome.staying.push({ records, stage: 'held' });
-    return;
-  }
-  // What such a sink has written outlives a crash, so it must then get the same payloads again.
-  if (!stored && aggregator.sink?.transactional === false) {
-    outcome.staying.push({ records, stage: 'flush' });
-    return;
-  }
-
-  // A group that is being retried is complete, whatever its size.
-  const size = Math.max(1, attempt > 0 ? records.length : (aggregator.size ?? records.length));
-  const rest = await flushGroups(pass, aggregator, records, { size, final: false });
-  const remainder = attempt > 0 || !aggregator.size ? 0 : rest.records.length % size;
-  const inGroups = rest.records.length - remainder;
-  outcome.staying.push(
-    { records: rest.records.slice(0, inGroups), stage: 'flush', attempt, size: rest.pieceSize },
-    { records: rest.records.slice(inGroups), stage: 'held' },
-  );
 }

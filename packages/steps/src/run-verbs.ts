@@ -1,17 +1,12 @@
-import type { Handler, Step, Verb } from '@rowmill/core';
+import type { Context, Handler, Step, Verb } from '@rowmill/core';
 import { isPromiseLike, JobError, quote } from '@rowmill/core';
+import { type Pass, runInScope, type Scope } from './host.ts';
 import { byIndex, type LiveRecord } from './live-record.ts';
-import { failRecord, judge, nextAttempt, type Outcome } from './outcome.ts';
-import { Ownership } from './ownership.ts';
+import { failRecord, judge, nextAttempt } from './outcome.ts';
 import { Pacer } from './pacer.ts';
-import { runInScope, type Scope, type StepHost } from './scope.ts';
+import { Ownership } from './values/ownership.ts';
 
-/** One block's way through one step. */
-export interface Pass {
-  step: Step;
-  host: StepHost;
-  outcome: Outcome;
-  attempt: number;
+export interface VerbPass extends Pass {
   /** Nothing follows the verbs, so the records will not be stored again. */
   last: boolean;
 }
@@ -34,7 +29,7 @@ interface SpareScope {
 }
 
 /** Takes records through the step's verbs from `from` on. Gives those that passed, and puts the others in the outcome. */
-export async function runVerbs(pass: Pass, records: LiveRecord[], from: number): Promise<LiveRecord[]> {
+export async function runVerbs(pass: VerbPass, records: LiveRecord[], from: number): Promise<LiveRecord[]> {
   const { step, outcome, attempt } = pass;
   const lists: Lists = { parked: [], through: [], wait: [], retry: [] };
 
@@ -55,9 +50,9 @@ export async function runVerbs(pass: Pass, records: LiveRecord[], from: number):
 }
 
 /** Takes each record on its own as far as the next `setAll`, for as long as the pacer allows. */
-async function runEach(pass: Pass, lists: Lists, records: LiveRecord[], from: number): Promise<void> {
-  const { step, host, outcome, attempt } = pass;
-  const pacer = new Pacer(host, outcome, records.length);
+async function runEach(pass: VerbPass, lists: Lists, records: LiveRecord[], from: number): Promise<void> {
+  const { step, outcome, attempt } = pass;
+  const pacer = new Pacer(pass, records.length);
   let started = 0;
   let done = 0;
   let bytes = 0;
@@ -94,17 +89,17 @@ function takesContext({ verbs, acceptExpression }: Step): boolean {
  * later, and a call for another record before then could fill the same object again.
  */
 function staggered(count: number, lane: () => Promise<void>): Promise<void>[] {
-  let turn = Promise.resolve();
+  let started = Promise.resolve();
   return Array.from({ length: count }, () => {
-    const running = turn.then(lane);
-    turn = turn.then(() => new Promise((resolve) => process.nextTick(resolve)));
+    const running = started.then(lane);
+    started = started.then(() => new Promise((resolve) => process.nextTick(resolve)));
     return running;
   });
 }
 
 /** Synchronous for as long as the handlers are, which spares the common case several promises per record. */
 function runRecord(
-  pass: Pass,
+  pass: VerbPass,
   lists: Lists,
   record: LiveRecord,
   from: number,
@@ -121,8 +116,8 @@ function runRecord(
     progress = applyVerbs(pass, scope, record, from, handlers > 1 ? new Ownership(record) : undefined);
   } catch (error) {
     const undone = scope.undo(error);
-    if (undone instanceof Promise) return undone.then((blame) => trip(pass, lists, record, blame.error));
-    trip(pass, lists, record, undone.error);
+    if (undone instanceof Promise) return undone.then((blame) => onThrow(pass, lists, record, blame.error));
+    onThrow(pass, lists, record, undone.error);
     return undefined;
   }
   if (typeof progress === 'string' && !scope.touched) {
@@ -131,13 +126,13 @@ function runRecord(
     land(pass, lists, record, progress);
     return undefined;
   }
-  return runInScope(scope, pass.step.timeout, () => progress).then(async (blame) =>
-    blame ? trip(pass, lists, record, blame.error) : land(pass, lists, record, await progress),
+  return runInScope(scope, () => progress, pass).then(async (blame) =>
+    blame ? onThrow(pass, lists, record, blame.error) : land(pass, lists, record, await progress),
   );
 }
 
 function applyVerbs(
-  pass: Pass,
+  pass: VerbPass,
   scope: Scope,
   record: LiveRecord,
   from: number,
@@ -189,7 +184,7 @@ function checked(record: LiveRecord, landing: Landing, willBeStored: boolean): L
   return landing;
 }
 
-function land({ outcome }: Pass, lists: Lists, record: LiveRecord, landing: Landing): void {
+function land({ outcome }: VerbPass, lists: Lists, record: LiveRecord, landing: Landing): void {
   if (landing === 'skipped') {
     outcome.skipped++;
     outcome.leaving.push(record);
@@ -198,7 +193,7 @@ function land({ outcome }: Pass, lists: Lists, record: LiveRecord, landing: Land
   }
 }
 
-function trip({ step, outcome, attempt }: Pass, lists: Lists, record: LiveRecord, error: unknown): void {
+function onThrow({ step, outcome, attempt }: VerbPass, lists: Lists, record: LiveRecord, error: unknown): void {
   const ruling = judge(outcome, step, error, attempt);
   if (ruling === 'fail') {
     outcome.accepted++;
@@ -209,9 +204,9 @@ function trip({ step, outcome, attempt }: Pass, lists: Lists, record: LiveRecord
   }
 }
 
-/** Sets the variable on all the records, or trips them all. Those with a value that cannot be stored leave the list. */
+/** Sets the variable on all the records, or fails them all. Those with a value that cannot be stored leave the list. */
 async function runSetAll(
-  pass: Pass,
+  pass: VerbPass,
   lists: Lists,
   records: LiveRecord[],
   verb: Verb & { kind: 'setAll' },
@@ -219,7 +214,7 @@ async function runSetAll(
   let unstorables: (Error | undefined)[] = [];
   const scope = pass.host.open(`${verb.name}-${records[0]?.index}`, 'verbs');
   scope.records = records;
-  const blame = await runInScope(scope, pass.step.timeout, async (context) => {
+  async function setAll(context: Context): Promise<void> {
     const views = records.map(({ view }) => view);
     const values = await verb.handler(views, context);
     if (scope.closed) return;
@@ -227,10 +222,11 @@ async function runSetAll(
       (records[at] as LiveRecord).vars[verb.name] = value;
     }
     unstorables = records.map((record) => record.detach());
-  });
+  }
+  const blame = await runInScope(scope, setAll, pass);
   for (const [at, record] of records.splice(0).entries()) {
     const unstorable = unstorables[at];
-    if (blame || unstorable) trip(pass, lists, record, blame ? blame.error : unstorable);
+    if (blame || unstorable) onThrow(pass, lists, record, blame ? blame.error : unstorable);
     else records.push(record);
   }
   return records.length > 0;

@@ -1,15 +1,16 @@
 import { classify } from '@rowmill/core';
-import { atStep, Dropped, recordHome, settleBlocks, storeRouted, type Work } from '@rowmill/engine';
+import { atStep, commitBlocks, Dropped, recordHome, storeRouted, type Work } from '@rowmill/engine';
 import { selectBlock } from '@rowmill/ledger';
-import { type Block, decodeBlock, emptyOutcome, failAtSource, route, unbundle, workerCrash } from '@rowmill/steps';
+import { type Block, decodePart, emptyOutcome, extentOf, failAtSource, route, workerCrash } from '@rowmill/steps';
 import { interruptible } from './interruptible.ts';
 import { findOpenSteps } from './open-steps.ts';
-import { type InHand, type Round, runRound } from './round.ts';
+import { type Claim, Progress } from './progress.ts';
+import { runRound } from './round.ts';
 
 /** A single record that has been in a dying process this often, all but the first time alone, is the cause. */
 const CRASHES_TO_CONDEMN = 3;
 const PIECES_AFTER_CRASH = 16;
-/** About how many interruptible calls fit a time slice. The records beyond that would go on as an ordinary block. */
+/** About how many interruptible calls fit a commit interval. The records beyond that would go on as an ordinary block. */
 const MAX_INTERRUPTIBLE = 2000;
 
 /** Takes one block through its step, and on into those of the steps that this worker `takes` which need no commit first. */
@@ -17,39 +18,43 @@ export async function workOnBlock(work: Work, takes: (step: string) => boolean):
   const { engine, task } = work;
   const [block, openSteps] = await Promise.all([selectBlock(engine.database, task.id), findOpenSteps(work, takes)]);
   if (!block) throw new Dropped('The block is gone.');
+  const { count } = extentOf(block);
   const stalled = task.expiries > 0;
-  if ((task.crashes > 0 && block.count > 1) || (stalled && block.count > MAX_INTERRUPTIBLE)) {
+  if ((task.crashes > 0 && count > 1) || (stalled && count > MAX_INTERRUPTIBLE)) {
     return split(work, block, PIECES_AFTER_CRASH, true);
   }
   const running = task.suspect || stalled ? interruptible(work) : work;
 
   const condemned = task.crashes >= CRASHES_TO_CONDEMN ? workerCrash() : undefined;
-  let inHand: InHand | undefined = { block, since: performance.now(), openSteps, condemned };
-  while (inHand) inHand = await commitRound(running, inHand);
+  let claim: Claim | undefined = { block, since: performance.now(), openSteps, condemned };
+  while (claim) claim = await commitRound(running, claim);
 }
 
 /** Gives what is left to do. */
-async function commitRound(work: Work, inHand: InHand): Promise<InHand | undefined> {
-  const { block, condemned } = inHand;
-  const round = await runRound(work, inHand);
+async function commitRound(work: Work, claim: Claim): Promise<Claim | undefined> {
+  const { block, condemned } = claim;
+  const progress = new Progress(work, claim);
+  await runRound(progress);
   try {
-    await settle(work, round);
+    await commit(work, progress);
     work.task.outageAge = 0;
-    return round.next;
+    return progress.next;
   } catch (error) {
     if (!isDeferredFailure(error) || condemned) throw error;
     // It names no record, so the block is halved until it does. Later steps have checked their own writes.
     await work.session.restart();
-    if (block.count === 1) return { ...inHand, records: undefined, openSteps: [], condemned: error };
+    if (extentOf(block).count === 1) return { ...claim, records: undefined, openSteps: [], condemned: error };
     await split(work, block, 2, false);
     return undefined;
   }
 }
 
-function settle(work: Work, { routed, interruption, next }: Round, suspect = false): Promise<void> {
-  return settleBlocks(interruption ? atStep(work, interruption.step) : work, {
+type Result = Pick<Progress, 'routed'> & Partial<Pick<Progress, 'interruption' | 'next'>>;
+
+function commit(work: Work, { routed, interruption, next }: Result, suspect = false): Promise<void> {
+  return commitBlocks(interruption ? atStep(work, interruption.step) : work, {
     store: (tx, tally) => storeRouted(tx, work, routed, tally, suspect),
-    remainder: next?.block,
+    remainder: next && extentOf(next.block),
     interruption,
   });
 }
@@ -58,15 +63,15 @@ function settle(work: Work, { routed, interruption, next }: Round, suspect = fal
 function split(work: Work, block: Block, pieces: number, suspect: boolean): Promise<void> {
   const { steps, task } = work;
   const { step, stage, verb } = block;
-  const size = Math.ceil(block.count / pieces);
-  const routed = unbundle(block).map((part) => {
-    const { records, unreadable } = decodeBlock(part, recordHome(work));
+  const size = Math.ceil(extentOf(block).count / pieces);
+  const routed = block.parts.map((part) => {
+    const { records, unreadable } = decodePart(part, step, recordHome(work));
     const outcome = emptyOutcome();
     for (const [record, error] of unreadable) failAtSource(outcome, record, error);
     outcome.staying.push({ records, stage, verb, attempt: task.attempt, size });
     return route(steps, step, outcome);
   });
-  return settle(work, { routed }, suspect);
+  return commit(work, { routed }, suspect);
 }
 
 /** The engine's own statements break no constraint, so a record's kind of error here is a handler's, raised at commit. */

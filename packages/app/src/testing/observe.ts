@@ -45,7 +45,8 @@ export function observe(job: Job): { job: Job; seen: Map<number, JobRecord> } {
         }
       : {
           ...aggregator,
-          handler: (records: GroupRecord[], context: SinkContext) => aggregator.handler(records.map(see), context),
+          handler: (records: GroupRecord[], ...rest: [SinkContext, unknown?]) =>
+            aggregator.handler(records.map(see), ...rest),
         };
   }
 

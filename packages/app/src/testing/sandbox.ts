@@ -1,8 +1,9 @@
-import type { Db, Transaction } from '@rowmill/core';
-import type { Database } from '@rowmill/ledger';
+import type { Db } from '@rowmill/core';
+import type { PgTransaction, Postgres } from '@rowmill/ledger';
 import { openPglite } from '@rowmill/postgres';
-import { insertRows } from '@rowmill/sql';
+
 import { Mutex } from 'async-mutex';
+import { plainDb } from './plain-db.ts';
 
 /**
  * One test's tables and ledger. A database costs seconds to start and a hundred megabytes to keep, so all sandboxes
@@ -21,15 +22,15 @@ const STAYING = `^(pg_|information_schema$|rowmill_queue$|${PUT_AWAY})`;
 
 const sandboxOfDb = new WeakMap<Db, Sandbox>();
 let sandboxes = 0;
-let shared: Promise<Database> | undefined;
+let shared: Promise<Postgres> | undefined;
 let present: Sandbox | undefined;
-let resting: Transaction | undefined;
+let resting: PgTransaction | undefined;
 const inUse = new Mutex();
 
 export function createSandbox(): Sandbox {
   const db: Db = {
     query: (text, values) => inSandbox(sandbox, (database) => database.queryExact(text, values)),
-    insert: (table, rows) => inSandbox(sandbox, (database) => insertRows(database, table, rows)),
+    insert: (table, rows) => inSandbox(sandbox, (database) => plainDb(database).insert(table, rows)),
   };
   const sandbox: Sandbox = { id: ++sandboxes, db, schemas: [] };
   sandboxOfDb.set(db, sandbox);
@@ -41,7 +42,7 @@ export function findSandbox(db: Db): Sandbox | undefined {
 }
 
 /** Runs `work` once earlier work is done, with the database holding only this sandbox's schemas. */
-export function inSandbox<T>(sandbox: Sandbox, work: (database: Database) => Promise<T>): Promise<T> {
+export function inSandbox<T>(sandbox: Sandbox, work: (database: Postgres) => Promise<T>): Promise<T> {
   return inUse.runExclusive(async () => {
     shared ??= openPglite(undefined);
     const database = await shared;
@@ -61,12 +62,12 @@ export function inSandbox<T>(sandbox: Sandbox, work: (database: Database) => Pro
  * statistics, which PGlite makes a timer that holds the process. It has one alarm, so a short timeout replaces that
  * one, and the open transaction keeps any other statement from setting it again.
  */
-async function rest(database: Database): Promise<Transaction> {
+async function rest(database: Postgres): Promise<PgTransaction> {
   await database.query('select pg_stat_force_next_flush()');
   return database.begin("set local statement_timeout = '100ms'; select");
 }
 
-async function swap(database: Database, leaving: Sandbox, coming: Sandbox): Promise<void> {
+async function swap(database: Postgres, leaving: Sandbox, coming: Sandbox): Promise<void> {
   const { rows } = await database.query<{ name: string }>(
     `select quote_ident(nspname) as name from pg_namespace where nspname !~ $1`,
     [STAYING],

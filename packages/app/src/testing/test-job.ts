@@ -13,15 +13,14 @@ import {
   UserError,
 } from '@rowmill/core';
 import { type Engine, failedRecords, listRuns, reportOf, submitRun, waitForRun } from '@rowmill/engine';
-import type { Database } from '@rowmill/ledger';
-import { insertRows } from '@rowmill/sql';
-import { payloadOf } from '@rowmill/steps';
+import type { Postgres } from '@rowmill/ledger';
 import { pino } from 'pino';
 import { readSettings } from '../settings.ts';
 import { start } from '../start.ts';
 import { type Input, type InputOptions, toSubmission } from '../submission.ts';
 import { openMailbox, type SentMail } from './mailbox.ts';
 import { observe } from './observe.ts';
+import { plainDb } from './plain-db.ts';
 import { createSandbox, findSandbox, inSandbox } from './sandbox.ts';
 
 /** The options that `testJob` and `testStep` share. */
@@ -103,11 +102,9 @@ function withFakes(job: Job, fakes: object): Job {
   return { ...job, uses };
 }
 
-async function setUp(database: Database, setup: TestOptions['setup']): Promise<void> {
+async function setUp(database: Postgres, setup: TestOptions['setup']): Promise<void> {
   if (typeof setup === 'string') return database.exec(setup);
-  await database.reserve(async (session) =>
-    setup?.({ query: session.queryExact, insert: (table, rows) => insertRows(session, table, rows) }),
-  );
+  await database.reserve(async (session) => setup?.(plainDb(session)));
 }
 
 async function refuseIfPaused(engine: Engine, job: string): Promise<void> {
@@ -134,8 +131,8 @@ async function finalRecords(engine: Engine, id: string, seen: Map<number, JobRec
   return [...seen.values()]
     .sort((a, b) => a.index - b.index)
     .map((record) => {
-      const { index, key, input, vars } = record;
+      const { index, key, input, payload, vars } = record;
       const errors = errorsByIndex.get(index) ?? [];
-      return { index, key, input, payload: payloadOf(record), vars, failed: errors.length > 0, errors };
+      return { index, key, input, payload, vars, failed: errors.length > 0, errors };
     });
 }

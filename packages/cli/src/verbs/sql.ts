@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { checkReadable } from '@rowmill/app';
-import { type AnyRow, type Connection, hexText, type QueryResult, UserError } from '@rowmill/core';
+import { type AnyRow, hexText, type QueryResult, UserError } from '@rowmill/core';
+import type { Connection } from '@rowmill/ledger';
 import { type OutputOptions, printResult, toJson } from '../output/json.ts';
 import { table } from '../output/table.ts';
 import { painterFor } from '../output/terminal.ts';

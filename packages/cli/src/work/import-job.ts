@@ -1,8 +1,9 @@
-import { type Connection, type Job, JobError, job, toJob, UserError, unpack } from '@rowmill/core';
+import { type Job, JobError, job, toJob, UserError, unpack } from '@rowmill/core';
 import type { Engine } from '@rowmill/engine';
 import { fieldChooser, type ReadingOptions, sourceForTable } from '@rowmill/formats';
-import { selectRunData, undoInputsIfEmpty } from '@rowmill/ledger';
-import { describeTable, insertInto, upsertInto } from '@rowmill/sql';
+import { type Connection, selectRunData, undoInputsIfEmpty } from '@rowmill/ledger';
+import { describeTable } from '@rowmill/postgres';
+import { insertInto, upsertInto } from '@rowmill/sql';
 import type { ImportCall } from './call.ts';
 
 /** A call that 0.1 stored has its `dateOrder` and `sheet` here. Reading options are now stored with the input. */
@@ -30,7 +31,7 @@ export async function isTableEmpty(db: Connection, { name }: Job, { into }: Impo
   const table = await describeTable(db, into);
   // Under row-level security a table can look empty and not be.
   const { rowCount } = await db.query("select where has_any_column_privilege($1, 'select')", [table.sql]);
-  return rowCount > 0 && table.takesCopy && undoInputsIfEmpty(db, name, table.sql);
+  return rowCount > 0 && table.takesText && undoInputsIfEmpty(db, name, table.sql);
 }
 
 /** The built-in job behind `rowmill import`. Each table has its own, so imports into one table take turns. */
@@ -39,18 +40,14 @@ export async function importJob(db: Connection, options: ImportOptions): Promise
   const table = await describeTable(db, into).catch((error) => {
     throw error instanceof JobError ? new UserError('not-found', error.message) : error;
   });
-  const { rows: notNull } = await db.query<{ name: string }>(
-    'select attname as name from pg_attribute where attrelid = $1::regclass and attnotnull',
-    [table.sql],
-  );
   const columns = table.columns
     .filter(({ generated }) => !generated)
-    .map(({ name, type, kind, array, fallback }) => ({
+    .map(({ name, type, kind, array, fallback, notNull }) => ({
       name,
       type,
       isWhole: kind === 'integer',
-      keepsEmpty: kind === 'text' && !array && notNull.some((row) => row.name === name),
-      required: !fallback && notNull.some((row) => row.name === name),
+      keepsEmpty: kind === 'text' && !array && notNull,
+      required: !fallback && notNull,
     }));
   // Every spelling of the table's name gives the same job.
   const spelling = table.sql.replace(/^public\./, '').replaceAll('"', '');

@@ -1,5 +1,11 @@
-export type { Database } from './driver/database.ts';
+export { type Connection, forward, type PgTransaction } from './driver/connection.ts';
+export type { Postgres } from './driver/database.ts';
+export { inTransaction } from './driver/in-transaction.ts';
 export { openPglite } from './driver/pglite.ts';
+export { busyInPglite } from './driver/pglite-stream.ts';
 export { openPostgres, type PostgresOptions } from './driver/postgres.ts';
-export { readElsewhere } from './driver/read-elsewhere.ts';
-export { setTimeZone } from './driver/time-zone.ts';
+export { type Begin, type TaskDatabase, taskDatabase } from './jobs/database.ts';
+export { readerAt } from './jobs/reader.ts';
+export type { PostgresTransaction } from './jobs/transaction.ts';
+export { describeTable } from './tables/describe.ts';
+export { plainWrites } from './tables/index.ts';

@@ -1,7 +1,8 @@
 import { classify } from '@rowmill/core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { createDatabase } from '../../../../test/support/servers.ts';
-import { type Database, openPglite, openPostgres } from '../src/index.ts';
+import type { Database } from '../../../core/src/index.ts';
+import { openPglite, openPostgres } from '../src/index.ts';
 
 /** A database whose own defaults are as unhelpful as they can be. */
 async function openAwkwardPostgres() {

@@ -2,7 +2,8 @@ import { cpSync, existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { createFolder } from '../../../../test/support/processes.ts';
-import { type Database, openPglite } from '../src/index.ts';
+import type { Database } from '../../../core/src/index.ts';
+import { openPglite } from '../src/index.ts';
 
 /** The inodes that have been synced, each with whether the database was then still marked incomplete. */
 const synced = vi.hoisted(() => new Map());

@@ -1,7 +1,10 @@
+export { type ReceiptDialect, receiptInsert, receiptsOn } from './receipts.ts';
+export { findRepeats } from './sinks/cell-rows.ts';
 export { insertInto, insertRows } from './sinks/insert.ts';
 export { type ReplaceOptions, replaceTable } from './sinks/replace.ts';
-export { describeTable } from './sinks/table.ts';
+export { cellsAsText } from './sinks/text-rows.ts';
 export { type UpsertOptions, upsertInto } from './sinks/upsert.ts';
+export { firstRow, subquery, valuesAround } from './source/query.ts';
 export { type SqlOptions, sql } from './source/sql.ts';
 export { type SqlRowsLayout, sqlRowsFormat } from './source/sql-rows.ts';
 export * from './tokens.ts';

@@ -1,10 +1,11 @@
 import { classify, JobError, summarize } from '@rowmill/core';
-import type { Database } from '@rowmill/ledger';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { createDatabase } from '../../../../test/support/servers.ts';
+import { plainDb } from '../../../app/src/testing/plain-db.ts';
 import { openPglite, openPostgres } from '../../postgres/src/index.ts';
-import { insertInto, insertRows, upsertInto } from '../src/index.ts';
+import { tablesOn } from '../../postgres/src/tables/index.ts';
+import { insertInto, upsertInto } from '../src/index.ts';
 
 const DATABASES = {
   Postgres: async () => openPostgres(await createDatabase(), { name: 'sinks', connections: 2 }),
@@ -24,7 +25,7 @@ async function inSavepoint(tx, work) {
 }
 
 describe.each(Object.keys(DATABASES))('on %s', (name) => {
-  let db: Database;
+  let db: Awaited<ReturnType<typeof openPglite>>;
   let runs = 0;
   beforeAll(async () => {
     db = await DATABASES[name]();
@@ -52,9 +53,8 @@ describe.each(Object.keys(DATABASES))('on %s', (name) => {
       await sink.write(records, {
         run: { id },
         position: 0,
-        connection,
+        connection: tablesOn({ ...connection, attempt: (work) => inSavepoint(tx, work) }),
         keyLog,
-        attempt: (work) => inSavepoint(tx, work),
       });
       await tx.commit();
     } finally {
@@ -335,10 +335,10 @@ describe.each(Object.keys(DATABASES))('on %s', (name) => {
       for (; row.id < 12_000; row.id++) yield row;
     }
     let copies = 0;
-    await insertRows({ ...db, copy: (...args) => ++copies && db.copy(...args) }, 't', rows());
+    await plainDb({ ...db, copy: (...args) => ++copies && db.copy(...args) }).insert('t', rows());
     expect([copies, await select('select count(distinct id) from t')]).toEqual([3, [{ count: '12000' }]]);
 
-    const troubleWith = (given) => insertRows(db, 't', given).catch(classify);
+    const troubleWith = (given) => plainDb(db).insert('t', given).catch(classify);
     expect(await troubleWith([{ id: 0.5 }])).toBe('record');
     expect(await troubleWith([{ id: -1 }])).toBe('record');
     expect(await troubleWith([{ other: 1 }])).toBe('job');

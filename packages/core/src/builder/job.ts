@@ -36,7 +36,6 @@ const CONTEXT_MEMBERS: Record<keyof CompleteContext | keyof SinkContext, true> =
   failures: true,
   position: true,
   connection: true,
-  attempt: true,
   keyLog: true,
   reserveNames: true,
   storeFor: true,

@@ -136,5 +136,5 @@ function toAggregator(
   const sink = aSink(target, `${subject}'s argument`);
   if (sink.takes === 'stream') return { kind: 'stream', handler: sink.write.bind(sink), sink };
   const handler = sink.write.bind(sink);
-  return { kind: 'aggregate', handler, size, ordered: ordered ?? sink.ordered, isolate: true, sink };
+  return { kind: 'aggregate', handler, size, ordered: ordered ?? sink.ordered, isolate: sink.transactional, sink };
 }

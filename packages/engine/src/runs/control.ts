@@ -3,12 +3,12 @@ import {
   beginCompletion,
   clearBackOffs,
   clearUndone,
-  type Database,
   decideEnding,
   deleteHalfDone,
   inTransaction,
   markPaused,
   markResumed,
+  type Postgres,
   publishes,
   type Resumption,
   type Run,
@@ -69,7 +69,7 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
   });
 }
 
-function continueRun(database: Database, run: Run, resumption: Resumption): Promise<Run | undefined> {
+function continueRun(database: Postgres, run: Run, resumption: Resumption): Promise<Run | undefined> {
   return inTransaction(database, async (tx) => {
     const resumed = await markResumed(tx, run, resumption);
     if (resumed) await clearUndone(tx, run.id);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { type Connection, ConsentNeeded, type JobTraits, jsonText, mayRepeat } from '@rowmill/core';
+import { ConsentNeeded, type JobTraits, jsonText, mayRepeat } from '@rowmill/core';
 import {
-  type Database,
+  type Connection,
   type InputHash,
   type InputKind,
   insertInputHash,
@@ -9,6 +9,7 @@ import {
   inTransaction,
   lockJob,
   type NewRun,
+  type Postgres,
   type Repeat,
   selectOriginalOfCopy,
   selectRepeat,
@@ -36,7 +37,7 @@ function inStandardForm(value: unknown): unknown {
  * first. A possible duplicate is admitted, and `refuseIfDuplicate` checks again when the run's turn comes.
  */
 export function admitInput(
-  database: Database,
+  database: Postgres,
   run: NewRun,
   hash: InputHash,
   { refuse }: { refuse: boolean },

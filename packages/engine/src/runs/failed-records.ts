@@ -1,5 +1,4 @@
 import {
-  type Connection,
   type Connectors,
   type Decoder,
   decoderFor,
@@ -8,7 +7,7 @@ import {
   ORIGIN,
   unpack,
 } from '@rowmill/core';
-import { type FailureFilter, type FailureRow, selectFailures, selectRunData } from '@rowmill/ledger';
+import { type Connection, type FailureFilter, type FailureRow, selectFailures, selectRunData } from '@rowmill/ledger';
 import { type KeptRecord, recordKey } from '@rowmill/steps';
 import type { Engine } from '../engine.ts';
 import { requireRun } from './view.ts';

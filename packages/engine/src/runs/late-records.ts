@@ -1,13 +1,6 @@
+import { countRecords, type JobTraits, keysOf, mayRepeat, sinksOf, worksByHandlers } from '@rowmill/core';
 import {
   type Connection,
-  countRecords,
-  type JobTraits,
-  keysOf,
-  mayRepeat,
-  sinksOf,
-  worksByHandlers,
-} from '@rowmill/core';
-import {
   countLostClaims,
   type JobRow,
   type Run,

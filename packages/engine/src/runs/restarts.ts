@@ -1,5 +1,4 @@
 import {
-  type Connection,
   countRecords,
   hasRepeatableAggregator,
   type JobTraits,
@@ -7,7 +6,15 @@ import {
   type StepTraits,
   UserError,
 } from '@rowmill/core';
-import { type OpenRecord, type Run, type Standing, type StepRow, selectRun, selectSteps } from '@rowmill/ledger';
+import {
+  type Connection,
+  type OpenRecord,
+  type Run,
+  type Standing,
+  type StepRow,
+  selectRun,
+  selectSteps,
+} from '@rowmill/ledger';
 import { recordKey } from '@rowmill/steps';
 import { risksOfLateRecords } from './late-records.ts';
 

@@ -1,5 +1,6 @@
-import { type Connection, ConsentNeeded, hasEnded, SOURCE_STEP, suggestNearest, UserError } from '@rowmill/core';
+import { ConsentNeeded, hasEnded, SOURCE_STEP, suggestNearest, UserError } from '@rowmill/core';
 import {
+  type Connection,
   insertRun,
   type JobRow,
   type Run,

@@ -1,14 +1,6 @@
 import { createHash } from 'node:crypto';
-import {
-  type Connection,
-  type Connectors,
-  type Door,
-  loadRecords,
-  type Records,
-  SLICE_LIMITS,
-  UserError,
-} from '@rowmill/core';
-import { type InputPiece, insertInput, type StoredInput, selectInput } from '@rowmill/ledger';
+import { type Connectors, type Door, loadRecords, type Records, SLICE_LIMITS, UserError } from '@rowmill/core';
+import { type Connection, type InputPiece, insertInput, type StoredInput, selectInput } from '@rowmill/ledger';
 
 export type Submission = FileSubmission | { records: Records };
 

@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
+import { type Connectors, findUnstorable, pack, type SubmitOptions, suggestNearest, UserError } from '@rowmill/core';
 import {
   type Connection,
-  type Connectors,
-  findUnstorable,
-  pack,
-  type SubmitOptions,
-  suggestNearest,
-  UserError,
-} from '@rowmill/core';
-import { deleteChunk, insertRun, type JobRow, type NewRun, selectJobs, selectRunByKey } from '@rowmill/ledger';
+  deleteChunk,
+  insertRun,
+  type JobRow,
+  type NewRun,
+  selectJobs,
+  selectRunByKey,
+} from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
 import { nudge, startRuns } from '../tickets.ts';
 import { admitInput, digestParams } from './duplicates.ts';

@@ -1,8 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Mailer } from '@rowmill/core';
+import type { Mailer, Savepoint, Tables } from '@rowmill/core';
 import {
-  type AnyRow,
-  type Connection,
   type Context,
   type Db,
   impurity,
@@ -14,15 +12,13 @@ import {
   spreadable,
   UserError,
 } from '@rowmill/core';
-import { insertNames } from '@rowmill/ledger';
-import { exposeOriginals, insertRows } from '@rowmill/sql';
+import { type Connection, insertNames } from '@rowmill/ledger';
 import { copyData } from '@rowmill/steps';
 import type { Logger } from 'pino';
 import { storeRun } from '../runs/submit.ts';
-import { ADDITION } from './evidence.ts';
+import { insertInChunks } from './insert.ts';
 import type { SessionScope } from './scope.ts';
 import type { Session } from './session.ts';
-import { readStatement } from './statement.ts';
 
 /** What all handlers of one task share. */
 export interface Surroundings {
@@ -41,7 +37,7 @@ export interface Surroundings {
 
 /**
  * One is made for every record, so its members are made on demand. They copy their arguments at once: while a call waits
- * for its turn, the handler of another record may fill the same objects again.
+ * for the transaction, the handler of another record may fill the same objects again.
  */
 class HandlerContext implements SinkContext {
   readonly #scope: SessionScope;
@@ -73,8 +69,8 @@ class HandlerContext implements SinkContext {
     return this.#scope.signal;
   }
 
-  get connection(): Connection {
-    return this.#scope.connection;
+  get connection(): Tables {
+    return this.#scope.tables;
   }
 
   get keyLog(): KeyLog {
@@ -89,24 +85,20 @@ class HandlerContext implements SinkContext {
     return this.#around.storeFor;
   }
 
-  get attempt(): SinkContext['attempt'] {
-    return (work) => this.#scope.attempt(work);
-  }
-
   get db(): Db {
     const scope = this.#scope;
     if (this.#isPure) return { query: this.#refusal('db'), insert: this.#refusal('db') };
+    const insert: Savepoint['insert'] = (...chunk) => scope.use((savepoint) => savepoint.insert(...chunk));
     return {
-      query: <Row>(text: string, values?: readonly unknown[]) =>
-        scope.trackWrite(async () => {
-          const result = await scope.query<Row>(readStatement(text), text, copyData(values));
-          for (const row of result.rows) exposeOriginals(row as AnyRow);
-          return result;
+      query: <Row>(text: string, given?: readonly unknown[]) =>
+        scope.trackWrite(() => {
+          const values = copyData(given ?? []);
+          return scope.use((savepoint) => savepoint.query<Row>(text, values));
         }),
       insert: (table, rows) =>
         scope.trackWrite(() => {
-          scope.evidence?.note(ADDITION);
-          return insertRows(scope.connection, table, copyData(rows), () => scope.records ?? []);
+          scope.note('adds');
+          return insertInChunks(insert, table, copyData(rows), () => scope.records ?? []);
         }),
     };
   }
@@ -117,7 +109,7 @@ class HandlerContext implements SinkContext {
     return {
       send: (message) =>
         this.#scope.track(async () => {
-          this.#scope.evidence?.note(ADDITION);
+          this.#scope.note('adds');
           const place = createHash('sha256').update(`${position} ${this.#scope.label} ${this.#mailsSent++}`);
           const messageId = message.messageId ?? `<${run.id}.${place.digest('hex').slice(0, 20)}@rowmill>`;
           await mailer.send(copyData(message), messageId);
@@ -130,7 +122,7 @@ class HandlerContext implements SinkContext {
     if (this.#isPure) return this.#refusal('submit');
     return (job, records, options) =>
       this.#scope.trackWrite(async () => {
-        this.#scope.evidence?.note(ADDITION);
+        this.#scope.note('adds');
         try {
           const { id } = await storeRun(this.#scope.ledger, {
             ...copyData(options),
@@ -145,9 +137,9 @@ class HandlerContext implements SinkContext {
       });
   }
 
-  /** Only a step's own handlers have evidence: its sink and the job's hooks may write. */
+  /** Only a step's own handlers are pure: its sink and the job's hooks may write. */
   get #isPure(): boolean {
-    return this.#around.pure && this.#scope.evidence !== undefined;
+    return this.#around.pure && this.#scope.handlers !== undefined;
   }
 
   /** The scope fails even if the handler ignores the rejection. */

@@ -1,29 +1,21 @@
+import { EFFECTS, type Effect } from '@rowmill/core';
 import type { StepWrites } from '@rowmill/ledger';
-import type { StepPart } from '@rowmill/steps';
-import type { Effect, Statement } from './statement.ts';
+import type { Handlers } from '@rowmill/steps';
 
 /** What the verbs of one step, or its aggregator function, have been seen to do during one task. */
-export class Evidence {
-  readonly position: number;
-  readonly part: StepPart;
-  effect: Effect = 'reads';
-
-  constructor(position: number, part: StepPart) {
-    this.position = position;
-    this.part = part;
-  }
-
-  note({ effect }: Pick<Statement, 'effect'>): void {
-    if (effect === 'changes' || this.effect === 'reads') this.effect = effect;
-  }
-
-  get writes(): StepWrites {
-    const { position, part, effect } = this;
-    if (part === 'verbs') return { position, wrote: effect !== 'reads', overwrote: effect === 'changes' };
-    // An aggregator function that writes nothing here has its effect elsewhere, and that can be anything.
-    return { position, wrote: false, overwrote: effect !== 'adds' };
-  }
+export interface Evidence {
+  position: number;
+  handlers: Handlers;
+  effect: Effect;
 }
 
-/** Stands for `db.insert`, mail and `submit`. */
-export const ADDITION = { effect: 'adds' } as const;
+export function strongest(a: Effect, b: Effect): Effect {
+  return EFFECTS.indexOf(a) < EFFECTS.indexOf(b) ? b : a;
+}
+
+export function writesOf({ position, handlers, effect }: Evidence): StepWrites {
+  if (handlers === 'verbs')
+    return { position, wrote: effect !== 'reads', overwrote: strongest(effect, 'adds') !== 'adds' };
+  // An aggregator function that writes nothing here has its effect elsewhere, and that can be anything.
+  return { position, wrote: false, overwrote: effect !== 'adds' };
+}

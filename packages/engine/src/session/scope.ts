@@ -1,45 +1,45 @@
 import {
-  type Connection,
   classify,
-  forward,
+  classifyAs,
+  type Effect,
   JobError,
-  type QueryResult,
+  type Savepoint,
+  type SavepointOwner,
   type SinkContext,
-  type Transaction,
+  type Tables,
 } from '@rowmill/core';
+import { type Connection, forward } from '@rowmill/ledger';
 import type { Scope } from '@rowmill/steps';
-import type { Evidence } from './evidence.ts';
-import { COPY, QUERY, ROWS, type Sent, type Use } from './sent.ts';
+import { type Evidence, strongest } from './evidence.ts';
 import type { Session } from './session.ts';
-import type { Statement } from './statement.ts';
-import { Trial } from './trial.ts';
 
 const ABORTED_TRANSACTION = '25P02';
 
-/** A record's or a group's turn in the session: from its first statement until it leaves the step. */
-export class SessionScope implements Scope {
+/** A record's or a group's savepoint: from its first statement until it leaves the step. */
+export class SessionScope implements Scope, SavepointOwner {
   readonly context: SinkContext;
   label: number | string;
-  /** Where to note what the handler does. Sinks and hooks have none. */
-  readonly evidence: Evidence | undefined;
+  /** Where to note what a step's own handlers do. Sinks and hooks have none. */
+  readonly handlers: Evidence | undefined;
+  /** What this scope alone has done. */
+  effect: Effect = 'reads';
   closed = false;
   records: Scope['records'];
   readonly #session: Session;
   #pending: Set<Promise<unknown>> | undefined;
-  #entering: Promise<Transaction> | undefined;
-  #transaction: Transaction | undefined;
-  #lastStatement: Promise<unknown> | undefined;
+  #entering: Promise<Savepoint> | undefined;
+  #savepoint: Savepoint | undefined;
+  #lastCall: Promise<unknown> | undefined;
   #failure: { error: unknown } | undefined;
-  #trial: Trial | undefined;
   #aborter: AbortController | undefined;
 
   constructor(
     session: Session,
     label: number | string,
     contextFor: (scope: SessionScope) => SinkContext,
-    evidence?: Evidence,
+    handlers?: Evidence,
   ) {
-    this.evidence = evidence;
+    this.handlers = handlers;
     this.#session = session;
     this.label = label;
     this.context = contextFor(this);
@@ -61,33 +61,30 @@ export class SessionScope implements Scope {
     return this.#aborter.signal;
   }
 
-  get connection(): Connection {
-    return {
-      ...forward((use) => this.#run(use)),
-      query: (text, values) =>
-        this.#follow((tx) => tx.query(text, values), text, undefined, text.includes('set_config')),
-      exec: (script) => this.#follow((tx) => tx.exec(script), script),
-      queryExact: (text, values = []) =>
-        this.#follow((tx) => tx.queryExact(text, values), text, { form: ROWS, text, input: values, inserts: true }),
-      copy: (text, data, options) =>
-        this.#follow((tx) => tx.copy(text, data, options), text, { form: COPY, text, input: data, inserts: true }),
-    };
+  get tables(): Tables {
+    const call =
+      (_: Tables, name: keyof Tables) =>
+      (...args: unknown[]) =>
+        this.track(() => this.use(({ tables }) => Reflect.apply(tables[name], tables, args)));
+    return new Proxy({} as Tables, { get: call });
   }
 
-  /** As `connection`, for the engine's own statements. */
+  /** The ledger, inside the savepoint. */
   get ledger(): Connection {
-    return forward((use) => this.#run((tx) => this.#session.asEngine(tx, use)));
+    return forward((use) => this.trackWrite(() => this.use(() => this.#session.asLedger(use))));
   }
 
-  /** Runs a handler's own statement. */
-  query<Row>(statement: Statement, text: string, values?: readonly unknown[]): Promise<QueryResult<Row>> {
-    this.evidence?.note(statement);
-    const use = (tx: Connection) => {
-      this.#session.note(statement);
-      return tx.queryExact<Row>(text, values);
-    };
-    const sent = { form: QUERY, text, input: values ?? [], inserts: statement.inserts && Boolean(values?.length) };
-    return this.#follow(use, text, sent, statement.leaves === 'state');
+  id(): string {
+    return `${this.#session.place} ${this.label}`;
+  }
+
+  kind(): 'record' | 'group' | 'other' {
+    return this.records?.length === 1 ? 'record' : this.records && !this.handlers ? 'group' : 'other';
+  }
+
+  note(effect: Effect): void {
+    this.effect = strongest(this.effect, effect);
+    if (this.handlers) this.handlers.effect = strongest(this.handlers.effect, effect);
   }
 
   /** Has `keep` wait for work that the handler may forget to await. */
@@ -110,20 +107,22 @@ export class SessionScope implements Scope {
     );
   }
 
-  async attempt<T>(work: () => Promise<T>): Promise<T> {
-    await this.#run((tx) => tx.exec('savepoint attempt'));
-    try {
-      const result = await work();
-      await this.#run((tx) => tx.exec('release savepoint attempt'));
-      return result;
-    } catch (error) {
-      await this.#run(async (tx) => {
-        await this.#trial?.hold(tx, 'attempt', error);
-        await tx.exec('rollback to savepoint attempt; release savepoint attempt');
-      });
-      this.#failure = undefined;
-      throw error;
-    }
+  /** Calls go one at a time, so that one which is still waiting when the scope closes is never made. */
+  use<T>(call: (savepoint: Savepoint) => Promise<T>): Promise<T> {
+    if (this.closed) return Promise.reject(revoked());
+    this.#entering ??= this.#session.enter(this).then((savepoint) => {
+      this.#savepoint = savepoint;
+      return savepoint;
+    });
+    const entering = this.#entering;
+    const send = async (): Promise<T> => {
+      const savepoint = this.#savepoint ?? (await entering);
+      if (this.closed) throw revoked();
+      return call(savepoint);
+    };
+    const result = this.#lastCall ? this.#lastCall.then(send, send) : send();
+    this.#lastCall = result;
+    return result;
   }
 
   keep(): Promise<void> | undefined {
@@ -143,65 +142,31 @@ export class SessionScope implements Scope {
     if (this.#aborter) this.#session.unwatch(this);
   }
 
-  #follow<T>(use: Use<T>, text: string, sent?: Sent, setsUp?: boolean): Promise<T> {
-    this.#trial ??= new Trial(this.#session.precedents, {
-      place: () => `${this.#session.place} ${this.label}`,
-      kind: () => (this.records?.length === 1 ? 'record' : this.records && !this.evidence ? 'group' : 'other'),
-    });
-    const trial = this.#trial;
-    return this.#run((tx) => trial.follow(tx, use, text, sent, setsUp));
-  }
-
-  /** Statements go one at a time, so that one which is still waiting when the scope closes is never sent. */
-  #run<T>(use: (tx: Connection) => Promise<T>): Promise<T> {
-    return this.trackWrite(() => {
-      this.#entering ??= this.#session.enter(this.evidence).then((transaction) => {
-        this.#transaction = transaction;
-        return transaction;
-      });
-      const entering = this.#entering;
-      const send = async (): Promise<T> => {
-        const transaction = this.#transaction ?? (await entering);
-        if (this.closed) throw revoked();
-        return use(transaction);
-      };
-      const result = this.#lastStatement ? this.#lastStatement.then(send, send) : send();
-      this.#lastStatement = result;
-      return result;
-    });
-  }
-
   async #keepTouched(): Promise<void> {
     while (this.#pending?.size) await Promise.all(this.#pending);
-    if (this.#failure) throw this.#failure.error;
-    if (this.#entering && !this.closed) await this.#session.check();
+    const savepoint = this.#savepoint;
+    const failure = savepoint?.failure ?? this.#failure;
+    if (failure) throw failure.error;
+    if (savepoint && !this.closed) await this.#session.check(savepoint);
     // A timeout has got there first.
     if (this.closed) return;
     this.#close();
-    const entered = this.#entering;
     this.#entering = undefined;
-    if (entered) await this.#session.leave(true);
+    if (savepoint) await this.#session.leave(() => savepoint.release());
   }
 
-  async #undoEntered(entering: Promise<Transaction>, error: unknown): Promise<{ error: unknown }> {
+  async #undoEntered(entering: Promise<Savepoint>, error: unknown): Promise<{ error: unknown }> {
     this.#entering = undefined;
-    const failure = this.#failure;
+    const failure = this.#savepoint?.failure ?? this.#failure;
     const timedOut = codeOf(error) === 'TIMEOUT';
-    const neverGotIn = !this.#transaction && timedOut;
-    const tx = await entering;
-    await tx.interrupt();
-    await this.#lastStatement?.catch(() => {});
-    let lock: Error | undefined;
-    try {
-      this.#session.signal.throwIfAborted();
-      if (failure) await this.#trial?.hold(tx, 'scope', failure.error);
-      else if (timedOut) lock = await this.#trial?.findLock(tx, 'scope');
-    } finally {
-      await this.#session.leave(false);
-    }
-    const blamed = lock ?? blame(error, failure?.error);
+    const neverGotIn = !this.#savepoint && timedOut;
+    const savepoint = await entering;
+    await savepoint.interrupt();
+    await this.#lastCall?.catch(() => {});
+    const outage = await this.#session.leave(() => savepoint.rollback({ timedOut: timedOut && !failure }));
     // The time went on waiting for others to be done with `db`, which is not this record's fault.
-    return { error: neverGotIn ? Object.assign(new Error('Timed out waiting for db.'), CONTENTION) : blamed };
+    if (neverGotIn) return { error: classifyAs(new Error('Timed out waiting for db.'), 'contention') };
+    return { error: outage ?? blame(error, failure?.error) };
   }
 }
 
@@ -214,8 +179,6 @@ function blame(error: unknown, first: unknown): unknown {
   const wrappedTooSoon = error instanceof JobError && error.cause === first;
   return classify(first) !== 'record' || wrappedTooSoon || codeOf(error) === ABORTED_TRANSACTION ? first : error;
 }
-
-const CONTENTION = { severity: 'ERROR', code: '55P03' };
 
 function codeOf(error: unknown): unknown {
   return (error as { code?: unknown } | null)?.code;

@@ -1,8 +1,8 @@
-import { TIME_SLICE } from '@rowmill/steps';
+import { COMMIT_INTERVAL } from '@rowmill/steps';
 import type { Admission } from './places.ts';
 
-/** A block commits after a time slice, so one that takes this long is waiting for a single slow record. */
-const SLOW_BLOCK_MS = 1.5 * TIME_SLICE;
+/** A block commits after a commit interval, so one that takes this long is waiting for a single slow record. */
+const SLOW_BLOCK_MS = 1.5 * COMMIT_INTERVAL;
 
 /** How many of the main pool's connections a process may open. It does not depend on the number of jobs. */
 export interface ConnectionBudget {

@@ -23,6 +23,7 @@ import {
 } from '@rowmill/ledger';
 import type { Consumer } from '@rowmill/queue';
 import type { Interruption } from '@rowmill/steps';
+import pTimeout from 'p-timeout';
 import { ownedBy } from '../queue-names.ts';
 import { issueTickets, nudge, startRuns, type TicketData, wakeTracker } from '../tickets.ts';
 import type { Host } from './host.ts';
@@ -95,7 +96,8 @@ async function workOn(host: Host, { job, perform }: Consumption, claimed: { run:
   try {
     work = createWork(host, job, claimed, session, await host.factsOf(job, run));
     session.timeZone = await host.timeZoneOf(job, task);
-    await untilAborted(session.signal, perform(work));
+    // A handler cannot be stopped, only left behind.
+    await pTimeout(perform(work), { milliseconds: Number.POSITIVE_INFINITY, signal: session.signal });
     return { delays: work.delays, submitted: session.submitted };
   } catch (error) {
     const cause = session.signal.aborted ? session.signal.reason : error;
@@ -141,15 +143,6 @@ function interruptionOf(error: unknown): Interruption {
   const trouble = classify(error);
   if (trouble !== 'record') return { trouble, error };
   return { trouble: sqlStateOf(error) === QUERY_CANCELED ? 'outage' : 'job', error };
-}
-
-/** A handler cannot be stopped, only left behind. */
-function untilAborted(signal: AbortSignal, work: Promise<void>): Promise<void> {
-  return new Promise((resolve, reject) => {
-    if (signal.aborted) reject(signal.reason);
-    signal.addEventListener('abort', () => reject(signal.reason));
-    work.then(resolve, reject);
-  });
 }
 
 async function moveOn(

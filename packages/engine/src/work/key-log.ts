@@ -1,4 +1,5 @@
-import type { Connection, KeyedWrites, KeyLog } from '@rowmill/core';
+import type { KeyedWrites, KeyLog } from '@rowmill/core';
+import type { Connection } from '@rowmill/ledger';
 import {
   type Identity,
   insertSuperseded,
@@ -18,7 +19,8 @@ interface Origins {
   indexes: number[];
 }
 
-export function keyLogOf(ledger: Connection, run: Run, position: number): KeyLog {
+/** `unwrittenFrom` is the transaction's. It spares a block's later parts a round trip before their writes. */
+export function keyLogOf(ledger: Connection, run: Run, position: number, unwrittenFrom: Map<string, number>): KeyLog {
   async function originsOf({ indexes }: KeyedWrites): Promise<Origins> {
     const claimed = run.oldestOrigin === null ? undefined : await selectIdentities(ledger, run.id, indexes);
     return {
@@ -34,11 +36,14 @@ export function keyLogOf(ledger: Connection, run: Run, position: number): KeyLog
       const order = [...seqs.keys()].sort((a, b) => at(seqs, a) - at(seqs, b) || at(indexes, a) - at(indexes, b));
       const first: Identity = { originSeq: at(seqs, at(order, 0)), originIndex: at(indexes, at(order, 0)) };
       const overtaken = new Map<number, Set<string>>();
+      const name = `${position} ${writes.target}`;
+      if (first.originIndex >= (unwrittenFrom.get(name) ?? Number.POSITIVE_INFINITY)) return { order, overtaken };
       let hashed: HashedKeys | undefined;
       for await (const later of selectWrittenKeys(ledger, run.job, writes.target, first)) {
         hashed ??= hashKeys(writes.keys);
         noteOvertaken(later, hashed, origins, overtaken);
       }
+      if (!hashed && run.oldestOrigin === null) unwrittenFrom.set(name, first.originIndex);
       return { order, overtaken };
     },
 

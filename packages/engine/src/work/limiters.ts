@@ -2,10 +2,10 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Birthplace, ResourceHost } from '@rowmill/core';
-import { type Database, reserveMoment } from '@rowmill/ledger';
+import { type Postgres, reserveMoment } from '@rowmill/ledger';
 
 /** Books limiters' turns for one process. */
-export function createResourceHost(database: Database): ResourceHost {
+export function createResourceHost(database: Postgres): ResourceHost {
   const bookedUntil = new Map<string, number>();
   return {
     reserver(limiter) {

@@ -1,6 +1,6 @@
 import type { Report, SinkHooks, StepCounts } from '@rowmill/core';
 import { createNames, dropNames } from '@rowmill/ledger';
-import { runInScope } from '@rowmill/steps';
+import { runHook } from '@rowmill/steps';
 import { openStepHost, type Work } from './work.ts';
 
 /** Calls one hook of each of the job's sinks. If one throws, none has written anything. */
@@ -12,26 +12,12 @@ export async function runSinkHooks(work: Work, hook: keyof SinkHooks, counts?: R
   const hooked = [...work.steps.entries()].filter(([, step]) => step.aggregator?.sink?.[hook]);
   if (hooked.length === 0) return;
   const scope = (await openStepHost(work)).open(hook);
-  const blame = await runInScope(scope, undefined, async (context) => {
-    const { db, mail, log, params, run, signal, submit, connection, attempt, keyLog, reserveNames, storeFor } = context;
+  await runHook(scope, async (context) => {
     for (const [position, { name, aggregator }] of hooked) {
-      const own = {
-        db,
-        mail,
-        log,
-        params,
-        run,
-        signal,
-        submit,
-        connection,
-        attempt,
-        keyLog,
-        reserveNames,
-        storeFor,
-        position,
-      };
+      const own = new Proxy(context, {
+        get: (shared, key) => (key === 'position' ? position : Reflect.get(shared, key)),
+      });
       await aggregator?.sink?.[hook]?.(own, { counts: counts?.[name] as StepCounts, forced: work.run.forced });
     }
   });
-  if (blame) throw blame.error;
 }

@@ -1,12 +1,12 @@
 import { type Job, JobError } from '@rowmill/core';
-import { type Database, deleteUtcJob, selectZoneIfUtcJob, type Task } from '@rowmill/ledger';
+import { deleteUtcJob, type Postgres, selectZoneIfUtcJob, type Task } from '@rowmill/ledger';
 import { Interrupted } from './trouble.ts';
 
 /** The zone in which a task's statements run, or undefined for the database's. */
 export type TimeZoneOf = (job: Job, task: Task) => Promise<string | undefined>;
 
 /** Rowmill 0.1 ran every job in UTC. Where the database's zone is another, such a job pauses until it names one. */
-export function createTimeZones({ housekeeping }: Database): TimeZoneOf {
+export function createTimeZones({ housekeeping }: Postgres): TimeZoneOf {
   const settled = new WeakSet<Job>();
   return async (job, { kind }) => {
     const { name, timeZone } = job;

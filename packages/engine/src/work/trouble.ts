@@ -1,5 +1,5 @@
-import { type Connection, RetryLater, summarize } from '@rowmill/core';
-import { backOffStep, isInStep, markPaused } from '@rowmill/ledger';
+import { RetryLater, summarize } from '@rowmill/core';
+import { backOffStep, type Connection, isInStep, markPaused } from '@rowmill/ledger';
 import type { Interruption } from '@rowmill/steps';
 import type { Work } from './work.ts';
 

@@ -1,5 +1,5 @@
-import { RetryLater, type Transaction } from '@rowmill/core';
-import { type LockWait, saveWaits, selectLockWaits } from '@rowmill/ledger';
+import { RetryLater } from '@rowmill/core';
+import { type LockWait, type PgTransaction, saveWaits, selectLockWaits } from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
 import { nudge } from '../tickets.ts';
 import type { Use } from './connections.ts';
@@ -43,7 +43,7 @@ export function watchWaits(engine: Engine, blockPlaces: Places, currentUses: () 
       waiting.map((use) => ({ ...use.task, reason: reasonOf(use), isLock: locked.includes(use) })),
     );
     for (const use of yielding) {
-      await (use.transaction as Transaction).interrupt(new RetryLater(`It needs ${reasonOf(use)}`));
+      await (use.transaction as PgTransaction).interrupt(new RetryLater(`It needs ${reasonOf(use)}`));
     }
   }
 

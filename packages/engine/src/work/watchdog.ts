@@ -1,6 +1,6 @@
 import { url as debuggerUrl } from 'node:inspector';
 import { Worker } from 'node:worker_threads';
-import { PULSE, pulse } from '@rowmill/core';
+import { busyInPglite } from '@rowmill/ledger';
 
 /** How long a job's code may block the event loop where no step's `timeout` applies. */
 export const MAX_BLOCKING = 5 * 60_000;
@@ -9,13 +9,20 @@ const TICK = 250;
 const GRACE = 3000;
 const LONGEST = 2 ** 31 - 1;
 
+/**
+ * What the main thread tells the watchdog's. `beats` counts signs of life. `limit` is how many milliseconds may pass
+ * without one, unless `handlerLimit` is set, for a handler that is known to be running.
+ */
+const PULSE = { beats: 0, limit: 1, handlerLimit: 2 };
+const pulse = new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT));
+
 /** It counts ticks and reads no clock, so the time for which the whole process was suspended does not count. */
 const WATCHDOG = `
-  const { pulse, PULSE, TICK, GRACE } = process.getBuiltinModule('worker_threads').workerData;
+  const { pulse, busyInPglite, PULSE, TICK, GRACE } = process.getBuiltinModule('worker_threads').workerData;
   const read = (name) => Atomics.load(pulse, PULSE[name]);
   let beats, silence;
   const timer = setInterval(() => {
-    silence = read('beats') === beats && !read('excused') ? silence + TICK : 0;
+    silence = read('beats') === beats && !Atomics.load(busyInPglite, 0) ? silence + TICK : 0;
     beats = read('beats');
     const limit = read('handlerLimit') || read('limit');
     if (silence < limit + GRACE) return;
@@ -29,7 +36,7 @@ const WATCHDOG = `
     }
   }, TICK);`;
 
-/** By task in hand, once it runs handlers. */
+/** Each task's limit, once it runs handlers. */
 const limits = new Map<object, number>();
 
 /** From now on, the process is killed if its event loop stays blocked. Its work is then traced as after any crash. */
@@ -38,7 +45,7 @@ export function startWatchdog(): void {
   if (debuggerUrl()) return;
   publishLimit();
   setInterval(beat, TICK).unref();
-  new Worker(WATCHDOG, { eval: true, execArgv: [], workerData: { pulse, PULSE, TICK, GRACE } }).unref();
+  new Worker(WATCHDOG, { eval: true, execArgv: [], workerData: { pulse, busyInPglite, PULSE, TICK, GRACE } }).unref();
 }
 
 /** The task is about to run handlers with this timeout. The longest holds, as any of the tasks may be what blocks. */

@@ -1,6 +1,6 @@
-import { type Connection, type Job, type Step, stepsOf, storeFor } from '@rowmill/core';
-import { isInStep, type Run, type Task } from '@rowmill/ledger';
-import type { RecordHome, StepHost } from '@rowmill/steps';
+import { type Job, type Step, stepsOf, storeFor } from '@rowmill/core';
+import { type Connection, isInStep, type Run, type Task, taskDatabase } from '@rowmill/ledger';
+import type { Clock, Handlers, RecordHome, StepHost } from '@rowmill/steps';
 import type { Logger } from 'pino';
 import type { Engine } from '../engine.ts';
 import { SessionScope } from '../session/scope.ts';
@@ -9,6 +9,8 @@ import type { Host } from './host.ts';
 import { keyLogOf } from './key-log.ts';
 import type { RunFacts } from './run-facts.ts';
 import { watchHandler, watchTask } from './watchdog.ts';
+
+const SYSTEM_CLOCK: Clock = { now: () => performance.now(), setTimeout, clearTimeout };
 
 /** One claimed task, with all that doing it takes. */
 export interface Work {
@@ -27,8 +29,7 @@ export interface Work {
 
 export function createSession({ engine: { database }, connections }: Host, run: Run, task: Task): Session {
   const { kind, lease, step } = task;
-  return new Session(database, {
-    begin: connections.beginnerFor(run.job, task),
+  return new Session(taskDatabase(database, connections.beginnerFor(run.job, task)), {
     lease,
     place: `${run.id} ${step}`,
     checkDeferred: kind !== 'block',
@@ -61,13 +62,13 @@ export function logFor({ log }: Engine, { job, id }: Run, step?: Step): Logger {
 }
 
 /** Opens the job's resources if need be, and gives what runs its handlers in the work's transaction. */
-export async function openStepHost(work: Work, defer?: StepHost['defer']): Promise<StepHost> {
+export async function openStepHost(work: Work): Promise<{ open(label: string): SessionScope } & StepHost> {
   const { host, job, run, session, facts, log } = work;
   const makeContext = await host.resources.contextMakerOf(job);
   const info = { id: run.id, inputName: run.input?.name, retryOf: run.retryOf ?? undefined, partial: run.partial };
   const position = work.task.step;
   const pure = work.steps[position]?.pure ?? false;
-  const keyLogOn = (ledger: Connection) => keyLogOf(ledger, run, position);
+  const keyLogOn = (ledger: Connection) => keyLogOf(ledger, run, position, session.unwrittenFrom);
   const around = {
     session,
     mailer: host.mailer,
@@ -84,18 +85,20 @@ export async function openStepHost(work: Work, defer?: StepHost['defer']): Promi
   const timeout = timeoutOf(work);
   watchTask(signal, timeout);
   return {
-    open(label, part) {
+    open(label: number | string, handlers?: Handlers) {
       if (timeout !== undefined) watchHandler(timeout);
-      return new SessionScope(session, label, contextFor, part && session.evidenceOf(position, part));
+      return new SessionScope(session, label, contextFor, handlers && session.evidenceOf(position, handlers));
     },
-    defer,
-    get crowded() {
-      return session.crowded;
+    clock: SYSTEM_CLOCK,
+    get full() {
+      return session.full;
     },
     get stopping() {
       return host.stopping || signal.aborted;
     },
-    failuresLeft: run.failureLimit === null ? Number.POSITIVE_INFINITY : run.failureLimit - run.newlyFailed,
+    get failuresLeft() {
+      return run.failureLimit === null ? Number.POSITIVE_INFINITY : run.failureLimit - run.newlyFailed;
+    },
   };
 }
 

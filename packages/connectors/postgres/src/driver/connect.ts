@@ -1,4 +1,4 @@
-import { classify, rule, UserError } from '@rowmill/core';
+import { classify, classifyAs, UserError } from '@rowmill/core';
 import pg from 'pg';
 import { reasonOf } from './session.ts';
 import { TLS_PARAMETER, tlsAttempts } from './tls.ts';
@@ -84,7 +84,7 @@ export function explain(error: unknown, where: string): UserError {
   const refusal = describeRefusal(cause as NodeJS.ErrnoException, where);
   if (refusal) return new UserError('unavailable', refusal, { cause });
   const message = `Cannot reach ${where} (${reasonOf(cause)}). Check that it is running, and check the database URL.`;
-  return rule(new UserError('unavailable', message, { cause }), 'outage');
+  return classifyAs(new UserError('unavailable', message, { cause }), 'outage');
 }
 
 function describeRefusal(error: NodeJS.ErrnoException, where: string): string | undefined {

@@ -1,6 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
-import { type AnyRow, type Connection, CURSOR_TRANSACTION, type CursorQuery, waitOutTimeout } from '@rowmill/core';
+import type { AnyRow, Query, SqlColumn } from '@rowmill/core';
+import { type Connection, waitOutTimeout } from './connection.ts';
 import { setTimeZone } from './time-zone.ts';
+
+/** The `application_name` of a transaction that only reads a source's rows. */
+export const CURSOR_TRANSACTION = 'rowmill cursor';
+
+export interface CursorQuery extends Query {
+  /** The zone in which it runs, if not the database's. */
+  timeZone?: string | undefined;
+  /** If given, it is called with the query's columns, and each row comes as Postgres's `text` for the whole of it. */
+  asText?(columns: SqlColumn[]): void;
+}
 
 /**
  * FETCH counts rows, and says nothing of how wide the next ones are. So each row is followed by an empty one for every

@@ -1,7 +1,9 @@
-import type { AnyRow, Connection, CursorQuery, Transaction } from '@rowmill/core';
+import type { AnyRow } from '@rowmill/core';
+import type { Connection, PgTransaction } from './connection.ts';
+import type { CursorQuery } from './cursor.ts';
 
 /** A Postgres server or an embedded PGlite. Used as a connection, it runs each statement on its own. */
-export interface Database extends Connection {
+export interface Postgres extends Connection {
   /** PGlite has one connection: while a transaction is open, everything outside it waits. */
   readonly embedded: boolean;
   /**
@@ -15,7 +17,7 @@ export interface Database extends Connection {
   /** Runs `work` on one session, outside any transaction, so that its statements share settings and temporary tables. */
   reserve<T>(work: (connection: Connection) => Promise<T>): Promise<T>;
   /** `setup` is a script that goes in the same round trip as `BEGIN`. */
-  begin(setup?: string): Promise<Transaction>;
+  begin(setup?: string): Promise<PgTransaction>;
   /**
    * Pages of a query's rows, with exact values, from one snapshot. Other work can go on between pages. On
    * PGlite, a caller that may open a transaction meanwhile passes its way to the `only` connection, and the
@@ -23,7 +25,7 @@ export interface Database extends Connection {
    */
   cursor(
     query: CursorQuery,
-    way?: { only: Connection; begin(setup: string): Promise<Transaction> },
+    way?: { only: Connection; begin(setup: string): Promise<PgTransaction> },
   ): AsyncIterable<AnyRow[]>;
   /**
    * Calls `hear` for each NOTIFY until the returned function is called. A reconnection can miss some, so

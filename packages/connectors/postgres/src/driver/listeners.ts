@@ -1,5 +1,5 @@
 import pg from 'pg';
-import type { Database } from './database.ts';
+import type { Postgres } from './database.ts';
 
 interface Listener {
   channel: string;
@@ -11,7 +11,7 @@ interface Listener {
 export function createListeners(exec: (script: string) => Promise<void>) {
   const listeners = new Set<Listener>();
 
-  const listen: Database['listen'] = async (channel, hear, reconnected) => {
+  const listen: Postgres['listen'] = async (channel, hear, reconnected) => {
     const listener = { channel, hear, reconnected };
     listeners.add(listener);
     await exec(`listen ${pg.escapeIdentifier(channel)}`).catch((error) => {

@@ -1,7 +1,9 @@
 import { Duplex } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import type { PGlite } from '@electric-sql/pglite';
-import { PULSE, pulse } from '@rowmill/core';
+
+/** How many statements PGlite is running. They block the event loop, so a watchdog on another thread reads this. */
+export const busyInPglite = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
 
 /**
  * PGlite in the shape of a socket, so that pg drives it and both databases behave alike. PGlite needs each request
@@ -14,10 +16,10 @@ export function streamTo(pglite: PGlite): Duplex {
     if (stream.destroyed) return;
     const parts: Buffer[] = [];
     const onRawData = (bytes: Uint8Array) => parts.push(Buffer.from(bytes));
-    Atomics.add(pulse, PULSE.excused, 1);
+    Atomics.add(busyInPglite, 0, 1);
     await pglite
       .execProtocolRawStream(request, { syncToFs: false, onRawData })
-      .finally(() => Atomics.sub(pulse, PULSE.excused, 1));
+      .finally(() => Atomics.sub(busyInPglite, 0, 1));
     stream.push(Buffer.concat(parts));
   }
 

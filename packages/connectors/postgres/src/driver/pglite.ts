@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path';
 import type { PGlite } from '@electric-sql/pglite';
 import { UserError } from '@rowmill/core';
 import { declareCursor, fetchPages } from './cursor.ts';
-import type { Database } from './database.ts';
+import type { Postgres } from './database.ts';
 import { lockDirectory } from './directory-lock.ts';
 import { createListeners } from './listeners.ts';
 import { streamTo } from './pglite-stream.ts';
@@ -15,7 +15,7 @@ import { reasonOf, settingsFor } from './session.ts';
 import { begin } from './transaction.ts';
 
 /** The embedded database in `directory`, created if need be; without a directory, in memory. */
-export async function openPglite(directory: string | undefined): Promise<Database> {
+export async function openPglite(directory: string | undefined): Promise<Postgres> {
   if (directory === undefined) {
     const pglite = await startPglite();
     return databaseOn(pglite, () => pglite.close());
@@ -78,7 +78,7 @@ const CLOSE_JOBS_CURSORS = `do $$ begin
   execute (select coalesce(string_agg(format('close %I', name), ';'), '') from pg_cursors where name !~ '^pages_\\d+$');
 end $$`;
 
-async function databaseOn(pglite: PGlite, release: () => Promise<void>): Promise<Database> {
+async function databaseOn(pglite: PGlite, release: () => Promise<void>): Promise<Postgres> {
   // A pool of one is the queue in which statements and transactions wait for the only session.
   const pool = createPool(
     {

@@ -1,5 +1,5 @@
-import { type Connection, forward } from '@rowmill/core';
 import pg from 'pg';
+import { type Connection, forward } from './connection.ts';
 import type { Pristine } from './reset.ts';
 import { asOutage, createSession, type Session } from './session.ts';
 

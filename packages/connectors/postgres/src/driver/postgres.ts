@@ -2,7 +2,7 @@ import { UserError } from '@rowmill/core';
 import pg from 'pg';
 import { Client, connectFirst, explain } from './connect.ts';
 import { cursorSettings, readCursor } from './cursor.ts';
-import type { Database } from './database.ts';
+import type { Postgres } from './database.ts';
 import { createListeners } from './listeners.ts';
 import { connectionOf, createPool, inSchema, type Pool, reserve } from './pool.ts';
 import { sharesSessions } from './pooler.ts';
@@ -27,7 +27,7 @@ const RECONNECT_MS = 250;
 const IDLE_MS = 10_000;
 
 /** Connects at once, so that a wrong address or password is reported at the start. */
-export async function openPostgres(url: string, { name, connections }: PostgresOptions): Promise<Database> {
+export async function openPostgres(url: string, { name, connections }: PostgresOptions): Promise<Postgres> {
   const first = await connectFirst(url);
   const { config, where } = first;
   const unavailable = (error: unknown): never => {

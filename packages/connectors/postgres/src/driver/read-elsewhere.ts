@@ -1,5 +1,6 @@
-import type { AnyRow, CursorQuery } from '@rowmill/core';
+import type { AnyRow } from '@rowmill/core';
 import { connectFirst } from './connect.ts';
+import type { CursorQuery } from './cursor.ts';
 import { cursorSettings, readCursor } from './cursor.ts';
 import { createSession, settingsFor } from './session.ts';
 

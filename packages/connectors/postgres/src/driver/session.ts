@@ -1,17 +1,8 @@
-import {
-  type AnyRow,
-  attachOriginals,
-  type Connection,
-  classify,
-  JobError,
-  type QueryResult,
-  type SqlColumn,
-  type Transaction,
-  waitOutTimeout,
-} from '@rowmill/core';
+import { type AnyRow, attachOriginals, classify, JobError, type QueryResult, type SqlColumn } from '@rowmill/core';
 import { findOriginals, parserFor } from '@rowmill/sql';
 import pg from 'pg';
 import { type BaseType, createCatalog } from './catalog.ts';
+import { type Connection, type PgTransaction, waitOutTimeout } from './connection.ts';
 import { type Conventions, fitParameters, mayBeMisread, SELECT_CONVENTIONS } from './conventions.ts';
 import { copyBytesOut, copyFrom } from './copy.ts';
 import { type Escapes, escapesFor, isLedgerStatement } from './escapes.ts';
@@ -27,7 +18,7 @@ import { ARE_STATEMENTS_INTACT, PREPARE_MARKER, type Pristine, resetScript } fro
 import { CONVENIENT, EXACT, type Kinds, OID, toParameter } from './values.ts';
 
 /** One connection to Postgres or PGlite. Statements that are given together share a round trip, and run in order. */
-export interface Session extends Connection, Pick<Transaction, 'lead' | 'resetScript' | 'checkPrepared'> {
+export interface Session extends Connection, Pick<PgTransaction, 'lead' | 'resetScript' | 'checkPrepared'> {
   readonly client: pg.Client;
   /** The session is of no more use. */
   lost: boolean;

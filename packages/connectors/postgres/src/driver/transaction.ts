@@ -1,4 +1,4 @@
-import type { Transaction } from '@rowmill/core';
+import type { PgTransaction } from './connection.ts';
 import type { Pool } from './pool.ts';
 import type { Session } from './session.ts';
 
@@ -7,7 +7,7 @@ export async function begin(
   pool: Pool,
   setup = '',
   cancel?: (session: Session) => Promise<void>,
-): Promise<Transaction> {
+): Promise<PgTransaction> {
   const session = await pool.take();
   let ended = false;
   let cancelling: Promise<void> | undefined;
@@ -35,7 +35,7 @@ export async function begin(
     }
   }
 
-  const transaction: Transaction = {
+  const transaction: PgTransaction = {
     query: async (text, values) => open().query(text, values),
     queryExact: async (text, values) => open().queryExact(text, values),
     describe: async (text, values) => open().describe(text, values),

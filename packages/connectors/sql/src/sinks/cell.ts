@@ -1,7 +1,7 @@
+import type { TableColumn } from '@rowmill/core';
 import { hexText, isWhole, jsonText, quote, RecordError } from '@rowmill/core';
 import { toMoneyText } from '../values/money.ts';
 import { toLocalTime } from '../values/time-zones.ts';
-import type { Column } from './table.ts';
 
 const INTEGER = /^\s*[+-]?\d+\s*$/;
 const INTEGER_WITH_ZEROS = /^\s*([+-]?\d+)\.0*\s*$/;
@@ -20,13 +20,8 @@ export class Verbatim {
   }
 }
 
-/** The value as its payload has it. */
-export function plainValue(value: unknown): unknown {
-  return value instanceof Verbatim ? value.value : value;
-}
-
 /** The value as Postgres reads it for this column. Throws a `RecordError` rather than let it round or guess. */
-export function toCell(value: unknown, column: Column): string | null {
+export function toCell(value: unknown, column: TableColumn): string | null {
   if (value instanceof Verbatim) return value.text;
   if (!column.array) return scalar(value, column);
   if (Array.isArray(value)) return arrayLiteral(value, column);
@@ -35,7 +30,7 @@ export function toCell(value: unknown, column: Column): string | null {
   throw misfit(column, 'an array', value);
 }
 
-function scalar(value: unknown, column: Column): string | null {
+function scalar(value: unknown, column: TableColumn): string | null {
   if (typeof value === 'string') return fromText(value, column);
   if (value === null || value === undefined) return null;
   if (typeof value === 'number') return fromNumber(value, column);
@@ -52,13 +47,13 @@ function scalar(value: unknown, column: Column): string | null {
 }
 
 /** XML's mixed content goes into a text column as its words, unless an attribute would be lost. */
-function objectText(value: object, { kind }: Column): string {
+function objectText(value: object, { kind }: TableColumn): string {
   const words = Reflect.get(value, '#text');
   const isProse = kind === 'text' && typeof words === 'string' && !Object.keys(value).some((key) => key[0] === '@');
   return isProse ? words : jsonText(value);
 }
 
-function fromText(text: string, column: Column): string | null {
+function fromText(text: string, column: TableColumn): string | null {
   const { kind } = column;
   if (kind === 'text') return storable(text, column);
   if (text === '') return null;
@@ -85,7 +80,7 @@ function fromText(text: string, column: Column): string | null {
   return storable(text, column);
 }
 
-function fromNumber(value: number, column: Column): string {
+function fromNumber(value: number, column: TableColumn): string {
   if (column.kind === 'integer' && !Number.isSafeInteger(value)) {
     const remedy = Number.isInteger(value) ? 'Beyond 2^53 a number has lost digits: use a bigint or a string.' : '';
     throw misfit(column, 'a whole number', value, remedy);
@@ -94,17 +89,17 @@ function fromNumber(value: number, column: Column): string {
   return column.kind === 'money' ? toMoneyText(String(value), column.moneyMark) : String(value);
 }
 
-function fromTime(value: string | Date, column: Column): string {
+function fromTime(value: string | Date, column: TableColumn): string {
   if (!column.local) return typeof value === 'string' ? value : value.toISOString();
   return toLocalTime(value, column.local, (wanted, remedy) => misfit(column, wanted, value, remedy));
 }
 
-function storable(text: string, column: Column): string {
+function storable(text: string, column: TableColumn): string {
   if (!text.includes('\0') && isWhole(text)) return text;
   throw misfit(column, 'text without NUL or half a surrogate pair', text);
 }
 
-function arrayLiteral(items: unknown[], column: Column): string {
+function arrayLiteral(items: unknown[], column: TableColumn): string {
   const elements = Array.from(items, (item) => {
     if (Array.isArray(item) && column.kind !== 'json') return arrayLiteral(item, column);
     const cell = scalar(item, column);
@@ -120,7 +115,7 @@ export function withImportAdvice(error: RecordError): RecordError {
   return message === error.message ? error : new RecordError('INVALID_VALUE', message);
 }
 
-function misfit(column: Column, wanted: string, value: unknown, remedy = ''): RecordError {
+function misfit(column: TableColumn, wanted: string, value: unknown, remedy = ''): RecordError {
   const message = `Column "${column.name}" takes ${wanted}, but the value is ${quote(value)}. ${remedy}`;
   return new RecordError('INVALID_VALUE', message.trimEnd());
 }

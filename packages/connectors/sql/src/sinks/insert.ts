@@ -1,78 +1,48 @@
-import { aText, type Connection, type GroupSink, isList, JobError, type JobRecord, type Records } from '@rowmill/core';
-import { copyData } from '@rowmill/steps';
-import { toBatch } from './batch.ts';
-import { payloadsAsCopy } from './copy-data.ts';
+import { aText, type GroupSink, type JobRecord, type Tables } from '@rowmill/core';
+import { payloadsAsCells } from './cell-rows.ts';
 import { findOwner } from './row-owners.ts';
-import { describeTable, type Table } from './table.ts';
-import { asJobError, tableWriter } from './table-writer.ts';
+import { asJobError, TableWriter } from './table-writer.ts';
+import { payloadsAsText } from './text-rows.ts';
 import { restorer } from './unchanged.ts';
-import { writeAll, writeData } from './write-all.ts';
 
 /**
- * Adds each payload to `table` (or `schema.table`) by COPY, exactly once. Keys match columns ignoring case, spaces
+ * Adds each payload to `table` (or `schema.table`) in bulk, exactly once. Keys match columns ignoring case, spaces
  * and underscores, and a missing key gets the column's default. A row that the table refuses fails alone.
  */
 export function insertInto(table: string): GroupSink<object> {
   aText(table, 'insertInto: the table');
-  const { write, condense } = tableWriter(table, async ({ connection }) => ({
-    table: await describeTable(connection, table),
+  const writer = new TableWriter(table, async ({ connection }) => ({
+    table: await connection.describeTable(table),
     key: [],
   }));
-  return { kind: 'sink', takes: 'groups', ordered: false, transactional: true, repeatable: false, write, condense };
+  return {
+    kind: 'sink',
+    takes: 'groups',
+    ordered: false,
+    transactional: true,
+    repeatable: false,
+    write: (records, context) => writer.write(records, context),
+  };
 }
 
-const CHUNK_ROWS = 5000;
-const CHUNK_CHARACTERS = 2_000_000;
-
-/**
- * `db.insert`: adds all of the rows, a bounded chunk at a time, and throws at the first bad one. `inHand` gives the
- * records that the handler is working on.
- */
+/** For `db.insert`: adds all of the rows, or throws at the first bad one. `recordsOf` gives a row's possible records. */
 export async function insertRows(
-  connection: Connection,
+  tables: Pick<Tables, 'describeTable' | 'writeText' | 'writeCells'>,
   name: string,
-  rows: Records<object>,
-  inHand = (): readonly JobRecord[] => [],
+  rows: readonly unknown[],
+  recordsOf: (at: number) => readonly JobRecord[],
 ): Promise<void> {
-  if (!isList(rows)) {
-    throw new JobError(`db.insert("${name}") takes a list of rows. For one row, write [row].`);
+  try {
+    const destination = { table: await tables.describeTable(name), key: [] };
+    const restore = restorer(destination.table, recordsOf(0)[0]);
+    const exact = rows.map((row, at) => restore(row, (key) => findOwner(recordsOf(at), row as object, key)));
+    const text = payloadsAsText(destination.table, exact);
+    if (text) return await tables.writeText(destination, text);
+    const cells = payloadsAsCells(destination, exact);
+    const [error] = cells.refused.values();
+    if (error) throw error;
+    await tables.writeCells(destination, cells);
+  } catch (error) {
+    throw asJobError(name, error);
   }
-  let table: Table | undefined;
-  for await (const chunk of inChunks(rows, inHand)) {
-    try {
-      table ??= await describeTable(connection, name);
-      const restore = restorer(table, chunk[0]?.records[0]);
-      const exact = chunk.map(({ row, records }) => restore(row, (key) => findOwner(records, row, key)));
-      await insertChunk(connection, table, exact);
-    } catch (error) {
-      throw asJobError(name, error);
-    }
-  }
-}
-
-async function insertChunk(connection: Connection, table: Table, chunk: unknown[]): Promise<void> {
-  const data = payloadsAsCopy(table, chunk);
-  if (data) return writeData(connection, table, data);
-  const batch = toBatch(table, chunk);
-  const [error] = batch.refused.values();
-  if (error) throw error;
-  await writeAll(connection, batch);
-}
-
-type Chunk = { row: object; records: readonly JobRecord[] }[];
-
-async function* inChunks(rows: Records<object>, inHand: () => readonly JobRecord[]): AsyncIterable<Chunk> {
-  let chunk: Chunk = [];
-  let characters = 0;
-  for await (const row of rows) {
-    // A copy, since a generator may yield one object again and again.
-    const fields = typeof row === 'object' && row !== null && !Array.isArray(row) ? copyData({ ...row }) : row;
-    chunk.push({ row: fields, records: inHand() });
-    for (const value of Object.values(fields ?? {})) characters += (value as { length?: number } | null)?.length ?? 0;
-    if (chunk.length < CHUNK_ROWS && characters < CHUNK_CHARACTERS) continue;
-    yield chunk;
-    chunk = [];
-    characters = 0;
-  }
-  if (chunk.length > 0) yield chunk;
 }

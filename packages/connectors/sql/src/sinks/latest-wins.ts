@@ -1,13 +1,18 @@
-import { fieldsOf, type GroupRecord, type KeyedWrites, type SinkContext } from '@rowmill/core';
-import { payloadOf } from '@rowmill/steps';
+import { type Destination, fieldsOf, type GroupRecord, type KeyedWrites, type SinkContext } from '@rowmill/core';
+import { columnFor } from './columns.ts';
+import type { RegularRows } from './regular-rows.ts';
 import { rowKeyOf } from './row-key.ts';
-import { columnFor } from './table.ts';
-import { condensedRows, type TableWriter, type Target } from './table-writer.ts';
+import { fitting, type TableWriter } from './table-writer.ts';
 
 /** Upserts the records, but not what a later record has written: in an earlier run of it, or a later run of the job. */
-export async function upsertLatest(writer: TableWriter, records: GroupRecord[], context: SinkContext): Promise<void> {
-  const target = await writer.targetFor(context);
-  const writes = describeWrites(records, target);
+export async function upsertLatest(
+  writer: TableWriter,
+  records: GroupRecord[],
+  context: SinkContext,
+  encoded?: RegularRows,
+): Promise<void> {
+  const target = await writer.destinationFor(context);
+  const writes = describeWrites(records, target, fitting(encoded, target));
   const { order, overtaken } = await context.keyLog.compare(writes);
 
   const places: number[] = [];
@@ -19,14 +24,19 @@ export async function upsertLatest(writer: TableWriter, records: GroupRecord[], 
     places.push(place);
     current.push(record);
   }
-  const refused = current.length > 0 ? await writer.write(current, context) : new Set();
+  const isWhole = overtaken.size === 0 && order.every((place, at) => place === at);
+  const refused = current.length > 0 ? await writer.write(current, context, isWhole ? encoded : undefined) : new Set();
   const written = places.filter((place, at) => !refused.has(at) && writes.keys[place] !== undefined);
   await context.keyLog.add(writes, { written, superseded: records.length - current.length });
 }
 
 /** What is left for the record to write, if anything is. */
-function withoutColumns(record: GroupRecord, { table, key }: Target, written: Set<string>): GroupRecord | undefined {
-  const fields = Object.entries(fieldsOf(payloadOf(record))).filter(([name, value]) => {
+function withoutColumns(
+  record: GroupRecord,
+  { table, key }: Destination,
+  written: Set<string>,
+): GroupRecord | undefined {
+  const fields = Object.entries(fieldsOf(record.payload)).filter(([name, value]) => {
     const column = value === undefined ? undefined : columnFor(table, name);
     return column && (key.includes(column) || !written.has(column.name));
   });
@@ -36,24 +46,20 @@ function withoutColumns(record: GroupRecord, { table, key }: Target, written: Se
   return new Proxy(record, { get: (whole, name) => (name === 'payload' ? payload : Reflect.get(whole, name)) });
 }
 
-function describeWrites(records: GroupRecord[], target: Target): KeyedWrites {
+function describeWrites(records: GroupRecord[], target: Destination, regular: RegularRows | undefined): KeyedWrites {
   const writes: KeyedWrites = {
     target: `${target.table.sql} (${target.key.map(({ sql }) => sql).join(', ')})`,
     indexes: records.map(({ index }) => index),
     keys: [],
     columns: [],
   };
-  const parts = condensedRows(records, target);
-  for (const { identities, columns } of parts ?? []) {
-    const names = columns.map(({ name }) => name);
-    for (const identity of identities) {
-      writes.keys.push(identity);
-      writes.columns.push(names);
-    }
+  if (regular) {
+    const names = regular.columns.map(({ name }) => name);
+    return { ...writes, keys: regular.keys, columns: regular.keys.map(() => names) };
   }
   const shapes = new Map<string, Shape>();
-  for (const record of parts ? [] : records) {
-    const { key, columns } = describeRow(payloadOf(record), target, shapes);
+  for (const record of records) {
+    const { key, columns } = describeRow(record.payload, target, shapes);
     writes.keys.push(key);
     writes.columns.push(columns);
   }
@@ -67,7 +73,7 @@ interface Shape {
   keyNames: (string | undefined)[];
 }
 
-function describeRow(payload: unknown, { table, key }: Target, shapes: Map<string, Shape>) {
+function describeRow(payload: unknown, { table, key }: Destination, shapes: Map<string, Shape>) {
   try {
     const fields = fieldsOf(payload);
     const names = Object.keys(fields).filter((name) => fields[name] !== undefined);

@@ -1,51 +1,28 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { Connection } from '@rowmill/core';
-import { type CopiedPayloads, payloadsAsCopy } from './copy-data.ts';
+import type { Destination, TextRows } from '@rowmill/core';
+import { columnFor } from './columns.ts';
 import { rowKeyOf } from './row-key.ts';
-import type { Column, Table } from './table.ts';
-import { writeData } from './write-all.ts';
+import { payloadsAsText } from './text-rows.ts';
 
-export interface Destination {
-  table: Table;
-  /** The columns to upsert by; none to insert. */
-  key: Column[];
-}
-
-/** Payloads that all have the same keys, with values that fit, ready for one statement. */
-export interface RegularRows extends CopiedPayloads {
+/** Payloads that all have the same keys, with values that fit. */
+export interface RegularRows extends TextRows {
   destination: Destination;
   /** For an upsert: the text of each row's key. */
-  identities: string[];
+  keys: string[];
+  /** How many rows have the key of an earlier one. Without any, one statement can write them all. */
+  repeats: number;
 }
 
 export function toRegularRows(destination: Destination, payloads: readonly unknown[]): RegularRows | undefined {
-  const data = payloadsAsCopy(destination.table, payloads);
-  if (!data) return undefined;
-  const names = destination.key.map((column) => data.keys[data.columns.indexOf(column)]);
-  const identities: string[] = [];
-  for (const payload of names.length > 0 ? (payloads as Record<string, unknown>[]) : []) {
-    const identity = rowKeyOf(payload, names, destination.key);
-    if (identity === undefined) return undefined;
-    identities.push(identity);
+  const { table, key } = destination;
+  const rows = payloadsAsText(table, payloads);
+  if (!rows) return undefined;
+  const fields = Object.keys(payloads[0] as object);
+  const names = key.map((column) => fields.find((field) => columnFor(table, field) === column));
+  const keys: string[] = [];
+  for (const payload of key.length > 0 ? (payloads as Record<string, unknown>[]) : []) {
+    const text = rowKeyOf(payload, names, key);
+    if (text === undefined) return undefined;
+    keys.push(text);
   }
-  return { ...data, destination, identities };
-}
-
-/** Each new version of a row slows the next update of it, until the transaction ends. */
-const MAX_REPEATS = 64;
-
-/** Whether the rows update each other so often that few of them should share a transaction. */
-export function areRepetitive({ identities }: RegularRows): boolean {
-  return identities.length - new Set(identities).size > MAX_REPEATS;
-}
-
-/** Writes them with one statement, or gives nothing if that cannot be: their keys differ, or a row comes twice. */
-export function writeTogether(connection: Connection, parts: readonly RegularRows[]): Promise<void> | undefined {
-  const { destination, columns, keys, bytes } = parts[0] as RegularRows;
-  if (parts.some((part) => !isDeepStrictEqual(part.keys, keys))) return undefined;
-  const seen = new Set<string>();
-  for (const { identities } of parts)
-    for (const identity of identities) if (seen.size === seen.add(identity).size) return undefined;
-  const all = parts.length === 1 ? bytes : Buffer.concat(parts.map((part) => part.bytes));
-  return writeData(connection, destination.table, { columns, bytes: all }, destination.key);
+  return { ...rows, destination, keys, repeats: keys.length - new Set(keys).size };
 }

@@ -1,19 +1,16 @@
 import {
   aBoolean,
   aText,
-  type Connection,
   ConsentNeeded,
   classify,
   type GroupSink,
   JobError,
   readOptions,
   type SinkContext,
+  type Table,
 } from '@rowmill/core';
 import { insertInto } from './insert.ts';
-import { asTablesRefusal, dropStage, ensureStage, stageName } from './stage.ts';
-import { swapRows } from './swap.ts';
-import { describeTable, type Table } from './table.ts';
-import { asJobError, tableWriter } from './table-writer.ts';
+import { asJobError, TableWriter } from './table-writer.ts';
 
 export interface ReplaceOptions {
   /** Lets a run replace a table of 50 rows or more with under half as many. */
@@ -21,6 +18,8 @@ export interface ReplaceOptions {
   /** Lets a run leave any number of rows, and so empty the table. */
   allowEmpty?: boolean;
 }
+
+type Counts = { old: number; staged: number };
 
 const SIZEABLE_ROWS = 50;
 
@@ -33,23 +32,13 @@ export function replaceTable(table: string, options: ReplaceOptions = {}): Group
   aText(table, 'replaceTable: the table');
   const allowed = readOptions(`replaceTable("${table}")`, options, { allowShrink: aBoolean, allowEmpty: aBoolean });
 
-  async function openStage(context: SinkContext): Promise<{ target: Table; stage: string }> {
-    const target = await describeTable(context.connection, table);
-    await refuseCascades(context.connection, target);
-    const stage = stageName(context);
-    await blamingTheJob(table, ensureStage(context.connection, target, stage));
-    return { target, stage };
+  async function openStage(context: SinkContext): Promise<{ target: Table; stage: Table }> {
+    const target = await context.connection.describeTable(table);
+    return { target, stage: await blamingTheJob(table, context.connection.openStage(target, stageName(context))) };
   }
 
-  const addToTable = insertInto(table).write;
-  const addToStage = tableWriter(table, async (context) => {
-    const { target, stage } = await openStage(context);
-    return {
-      table: { ...target, sql: `rowmill.${stage}`, takesCopy: true },
-      key: [],
-      reword: (error) => asTablesRefusal(error, stage, target),
-    };
-  });
+  const direct = insertInto(table);
+  const staged = new TableWriter(table, async (context) => ({ table: (await openStage(context)).stage, key: [] }));
 
   return {
     kind: 'sink',
@@ -62,37 +51,25 @@ export function replaceTable(table: string, options: ReplaceOptions = {}): Group
     async prepare(context) {
       await openStage(context);
     },
-    write: (records, context) => (context.run.partial ? addToTable : addToStage.write)(records, context),
-    condense: addToStage.condense,
+    write: (records, context) => (context.run.partial ? direct : staged).write(records, context),
     async publish(context, { forced }) {
       if (context.run.partial) return;
       const { target, stage } = await openStage(context);
-      await blamingTheJob(
-        table,
-        swap(context.connection, target, `rowmill.${stage}`, forced ? { allowEmpty: true } : allowed),
-      );
+      const approve =
+        forced || allowed.allowEmpty ? undefined : (counts: Counts) => refuseToShrink(target, counts, allowed);
+      await blamingTheJob(table, context.connection.swap(target, stage, approve));
     },
-    discard: dropStage,
+    discard: (context) => context.connection.dropStage(stageName(context)),
   };
 }
 
-async function swap(connection: Connection, target: Table, stage: string, allowed: ReplaceOptions): Promise<void> {
-  await connection.exec(`lock table ${target.sql} in share row exclusive mode`);
-  if (!allowed.allowEmpty) await refuseToShrink(connection, target, stage, allowed);
-  await swapRows(connection, target, stage);
+/** A stage lasts as long as one step of one run. Run ids need no quoting. */
+function stageName({ run, position }: SinkContext): string {
+  return `stage_${run.id}_${position}`;
 }
 
 /** A file that was cut short, or a rejects file without its own columns, looks like a whole input. */
-async function refuseToShrink(
-  connection: Connection,
-  target: Table,
-  stage: string,
-  allowed: ReplaceOptions,
-): Promise<void> {
-  const { rows } = await connection.queryExact<{ old: string; staged: string }>(
-    `select (select count(*) from ${target.sql}) as old, (select count(*) from ${stage}) as staged`,
-  );
-  const [old, staged] = [Number(rows[0]?.old), Number(rows[0]?.staged)];
+function refuseToShrink(target: Table, { old, staged }: Counts, allowed: ReplaceOptions): void {
   const empties = staged === 0 && old > 0;
   if (!empties && (allowed.allowShrink || old < SIZEABLE_ROWS || staged * 2 >= old)) return;
   const [has, option] = empties ? ['none', 'allowEmpty'] : [`only ${staged.toLocaleString('en-US')}`, 'allowShrink'];
@@ -102,22 +79,9 @@ async function refuseToShrink(
   ]);
 }
 
-async function refuseCascades(connection: Connection, target: Table): Promise<void> {
-  const { rows } = await connection.query<{ child: string }>(
-    `select conrelid::regclass::text as child from pg_constraint
-     where contype = 'f' and confrelid = to_regclass($1) and conrelid <> confrelid and confdeltype in ('c', 'n', 'd')`,
-    [target.sql],
-  );
-  if (!rows[0]) return;
-  throw new JobError(
-    `Replacing table "${target.name}" would delete or change rows of "${rows[0].child}", whose foreign key has an ` +
-      'ON DELETE action. Use upsertInto instead.',
-  );
-}
-
 /** No single record can be blamed for what goes wrong with the table as a whole. */
-async function blamingTheJob(table: string, work: Promise<void>): Promise<void> {
-  await work.catch((error) => {
+function blamingTheJob<T>(table: string, work: Promise<T>): Promise<T> {
+  return work.catch((error) => {
     if (error instanceof ConsentNeeded) throw error;
     if (classify(error) !== 'record') throw asJobError(table, error);
     throw new JobError(`Cannot replace the rows of table "${table}": ${error.message}.`, { cause: error });

@@ -1,6 +1,6 @@
+import type { TableColumn } from '@rowmill/core';
 import { standardTime } from '../values/time-zones.ts';
 import { toCell } from './cell.ts';
-import type { Column } from './table.ts';
 
 const PLAIN_NUMBER = /^[1-9]\d*$/;
 const NUMBER = /^\s*(?:\+|(-))?0*(\d+)(?:\.0*|(\.\d*[1-9])0*)?\s*$/;
@@ -13,20 +13,20 @@ const TIME_OF_DAY = /[T ]\d\S*/;
 export function rowKeyOf(
   payload: Record<string, unknown>,
   names: readonly (string | undefined)[],
-  key: readonly Column[],
+  key: readonly TableColumn[],
 ) {
   let text = '';
   for (let at = 0; at < key.length; at++) {
     const name = names[at];
     const value = name === undefined ? undefined : payload[name];
-    const part = value === undefined || value === null ? null : partOf(value, key[at] as Column);
+    const part = value === undefined || value === null ? null : partOf(value, key[at] as TableColumn);
     if (part === null) return undefined;
     text += at === 0 ? part : `\0${part}`;
   }
   return text;
 }
 
-function partOf(value: unknown, column: Column): string | null {
+function partOf(value: unknown, column: TableColumn): string | null {
   const { kind, type } = column;
   const cell = typeof value === 'string' && kind === 'text' ? value : toCell(value, column);
   if (cell === null) return null;

@@ -1,155 +1,152 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
-  type Connection,
+  type CellRows,
   classify,
+  type Destination,
+  type EncodeContext,
   type GroupRecord,
-  type GroupSink,
   JobError,
-  originalsOf,
-  type RecordError,
+  type Refusals,
   type SinkContext,
-  type SinkPlace,
-  sqlStateOf,
+  type Tables,
 } from '@rowmill/core';
-import { Condensed, payloadOf } from '@rowmill/steps';
 import { isImported } from '../values/as-read.ts';
-import { toBatch } from './batch.ts';
 import { withImportAdvice } from './cell.ts';
-import { copyAroundRefusals } from './copy-around.ts';
-import { payloadsAsCopy, payloadsOf } from './copy-data.ts';
-import { areRepetitive, type Destination, type RegularRows, toRegularRows, writeTogether } from './regular-rows.ts';
+import { payloadsAsCells } from './cell-rows.ts';
+import { type RegularRows, toRegularRows } from './regular-rows.ts';
+import { payloadsAsText } from './text-rows.ts';
 import { restorer } from './unchanged.ts';
-import { writeAll } from './write-all.ts';
-import { isRefusal, writeEach } from './write-each.ts';
-
-export interface Target extends Destination {
-  /** Puts a refusal in the user's terms. */
-  reword?(error: RecordError): RecordError;
-}
-
-export interface TableWriter extends Required<Pick<GroupSink, 'condense'>> {
-  /** Gives the places of the records that it has failed. */
-  write(records: GroupRecord[], context: SinkContext): Promise<Set<number>>;
-  /** The table as it was described a moment ago. */
-  targetFor(context: SinkContext): Promise<Target>;
-}
 
 /** How long a table's description is used before it is checked. Any trouble ends that at once. */
 const TRUST_MILLIS = 1000;
-/** Two rows of one upsert have spelled a key differently. One by one, they fit. */
-const SAME_KEY_TWICE = '21000';
 
-/**
- * A sink in which a bad row fails alone. While groups go through clean, each takes one statement. With `look`, which
- * finds the target without writing, records can be condensed before this process has written any.
- */
-export function tableWriter(
-  name: string,
-  find: (context: SinkContext) => Promise<Target>,
-  look?: (context: SinkPlace) => Promise<Target>,
-): TableWriter {
-  let trusted: { step: string; until: number; target: Target } | undefined;
-  const stepOf = ({ run, position }: SinkPlace): string => `${run.id}/${position}`;
+/** The destination of one step of one run, as it was last described. */
+interface Described {
+  step: string;
+  destination: Destination;
+  until: number;
+  /** No row has been refused since. */
+  clean: boolean;
+}
 
-  async function write(records: GroupRecord[], context: SinkContext): Promise<Set<number>> {
-    const step = stepOf(context);
-    const known = trusted?.step === step && records.length > 1 ? trusted : undefined;
-    let found: Target | undefined;
-    if (known && performance.now() >= known.until) {
-      found = await find(context);
-      if (isDeepStrictEqual(found.table, known.target.table)) known.until = performance.now() + TRUST_MILLIS;
+/** Writes groups so that a bad row fails alone. While groups go through clean, each takes one statement. */
+export class TableWriter {
+  readonly #name: string;
+  readonly #find: (context: SinkContext) => Promise<Destination>;
+  #described: Described | undefined;
+
+  constructor(name: string, find: (context: SinkContext) => Promise<Destination>) {
+    this.#name = name;
+    this.#find = find;
+  }
+
+  /** The table as it was described a moment ago. */
+  async destinationFor(context: SinkContext): Promise<Destination> {
+    const known = this.#trusted(context);
+    if (known && performance.now() < known.until) return known.destination;
+    const destination = await this.#find(context);
+    if (known && isDeepStrictEqual(destination, known.destination)) known.until = performance.now() + TRUST_MILLIS;
+    else if (known) known.clean = false;
+    return destination;
+  }
+
+  /** `look` finds the destination outside the transaction. Whatever is wrong with that, `write` will find too. */
+  async encode(
+    records: GroupRecord[],
+    context: EncodeContext,
+    look: () => Promise<Destination>,
+  ): Promise<RegularRows | undefined> {
+    let destination = this.#described?.step === stepOf(context) ? this.#described.destination : undefined;
+    if (!destination) {
+      destination = await look().catch(() => undefined);
+      if (destination && this.#described?.step !== stepOf(context)) this.#remember(context, destination, true);
     }
-    // If Postgres refuses a row here, the engine halves the group, and the halves take the careful way below.
-    const writing = known && performance.now() < known.until && writeIfClean(context.connection, known.target, records);
-    if (writing) return writing.then(() => new Set());
+    return destination && toRegularRows(destination, rowsOf(records, destination));
+  }
 
-    trusted = undefined;
-    const target = found ?? (await find(context));
-    const refusals = await writeWhatFits(context, target, rowsOf(records, target));
-    for (const [position, refusal] of refusals) {
-      const error = target.reword?.(refusal) ?? refusal;
-      records[position]?.fail(isImported(records[position]) ? withImportAdvice(error) : error);
+  /** Gives the places of the records that it has failed. */
+  async write(records: GroupRecord[], context: SinkContext, encoded?: RegularRows): Promise<Set<number>> {
+    try {
+      // A single record may be what is left of a halved group, and gets the last word from a fresh description.
+      if (records.length > 1 && (await this.#writeIfClean(records, context, encoded))) return new Set();
+      return await this.#writeWhatFits(records, context);
+    } catch (error) {
+      if (this.#described) this.#described.clean = false;
+      throw asJobError(this.#name, error);
     }
-    if (refusals.size === 0) trusted = { step, until: performance.now() + TRUST_MILLIS, target };
+  }
+
+  /**
+   * No row is refused on the word of an old description, since the table may have been put right. If the database
+   * refuses one here, the engine halves the group, and the halves take the careful way.
+   */
+  async #writeIfClean(
+    records: GroupRecord[],
+    context: SinkContext,
+    encoded: RegularRows | undefined,
+  ): Promise<boolean> {
+    if (this.#trusted(context)) await this.destinationFor(context);
+    const destination = this.#trusted(context)?.destination;
+    if (!destination) return false;
+    const regular = fitting(encoded, destination) ?? toRegularRows(destination, rowsOf(records, destination));
+    if (regular?.repeats === 0) return context.connection.writeText(destination, regular).then(() => true);
+    const cells = cellsIfAllFit(destination, rowsOf(records, destination));
+    return cells !== undefined && context.connection.writeCells(destination, cells).then(() => true);
+  }
+
+  async #writeWhatFits(records: GroupRecord[], context: SinkContext): Promise<Set<number>> {
+    const destination = await this.#find(context);
+    const refusals = await writeWhatFits(context.connection, destination, rowsOf(records, destination));
+    for (const [at, error] of refusals) records[at]?.fail(isImported(records[at]) ? withImportAdvice(error) : error);
+    this.#remember(context, destination, refusals.size === 0);
     return new Set(refusals.keys());
   }
 
-  return {
-    targetFor: async (context) =>
-      trusted?.step === stepOf(context) && performance.now() < trusted.until ? trusted.target : find(context),
-    write: (records, context) =>
-      write(records, context).catch((error) => {
-        trusted = undefined;
-        throw asJobError(name, error);
-      }),
-    async condense(records, context) {
-      const step = stepOf(context);
-      if (trusted?.step !== step) {
-        // Whatever is wrong here, `write` will find too.
-        const target = await look?.(context).catch(() => undefined);
-        if (!target) return false;
-        if (trusted?.step !== step) trusted = { step, until: performance.now() + TRUST_MILLIS, target };
-      }
-      // Condensed payloads are rebuilt from their fields, which would lose their originals.
-      if (records.some((record) => originalsOf(payloadOf(record)))) return false;
-      const rows = toRegularRows(trusted.target, rowsOf(records, trusted.target));
-      // A worker writes a whole block in one transaction, and the aggregator service a few thousand records.
-      if (!rows || areRepetitive(rows)) return false;
-      new Condensed(records, rows, () => payloadsOf(rows));
-      return true;
-    },
-  };
+  #trusted(context: SinkContext): Described | undefined {
+    return this.#described?.step === stepOf(context) && this.#described.clean ? this.#described : undefined;
+  }
+
+  #remember(context: SinkContext | EncodeContext, destination: Destination, clean: boolean): void {
+    this.#described = { step: stepOf(context), destination, until: performance.now() + TRUST_MILLIS, clean };
+  }
 }
 
-function rowsOf(records: GroupRecord[], { table }: Target): unknown[] {
+function stepOf({ run, position }: SinkContext | EncodeContext): string {
+  return `${run.id}/${position}`;
+}
+
+function rowsOf(records: GroupRecord[], { table }: Destination): unknown[] {
   const restore = restorer(table, records[0]);
-  return records.map((record) => restore(payloadOf(record), () => record));
+  return records.map((record) => restore(record.payload, () => record));
 }
 
-/** Nothing is refused on the word of an old description: the table may have been put right since. */
-function writeIfClean(connection: Connection, target: Target, records: GroupRecord[]): Promise<void> | undefined {
-  const regular = condensedRows(records, target) ?? toRegularRows(target, rowsOf(records, target));
-  const writing = regular && writeTogether(connection, [regular].flat());
-  if (writing) return writing;
+/** The encoded rows, if they were made for the table as it is now. */
+export function fitting(encoded: RegularRows | undefined, destination: Destination): RegularRows | undefined {
+  return encoded && isDeepStrictEqual(encoded.destination, destination) ? encoded : undefined;
+}
+
+function cellsIfAllFit(destination: Destination, payloads: unknown[]): CellRows | undefined {
   try {
-    const batch = toBatch(target.table, rowsOf(records, target), target.key);
-    return batch.refused.size === 0 ? writeAll(connection, batch, target.key) : undefined;
+    const cells = payloadsAsCells(destination, payloads);
+    return cells.refused.size === 0 ? cells : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** What stands for these records and no others, if all of them were condensed for such a table. */
-export function condensedRows(records: GroupRecord[], { table }: Target): RegularRows[] | undefined {
-  const parts: RegularRows[] = [];
-  for (let at = 0; at < records.length; at += (parts.at(-1) as RegularRows).count) {
-    const payload: unknown = records[at]?.payload;
-    if (!(payload instanceof Condensed) || records[at + payload.count - 1]?.payload !== payload) return undefined;
-    const rows: RegularRows = payload.form;
-    if (!isDeepStrictEqual(rows.destination.table, table)) return undefined;
-    parts.push(rows);
-  }
-  return parts;
-}
-
-async function writeWhatFits(context: SinkContext, { table, key }: Target, payloads: unknown[]) {
-  const data = key.length === 0 && payloadsAsCopy(table, payloads);
-  const few = data && (await copyAroundRefusals(context, table, data, payloads.length));
+async function writeWhatFits(tables: Tables, destination: Destination, payloads: unknown[]): Promise<Refusals> {
+  const { table, key } = destination;
+  const text = key.length === 0 && payloadsAsText(table, payloads);
+  const few = text && (await tables.writeTextAround(table, text, payloads.length));
   if (few) return few;
 
-  const batch = toBatch(table, payloads, key);
-  if (!data) {
-    try {
-      await context.attempt(() => writeAll(context.connection, batch, key));
-      return batch.refused;
-    } catch (error) {
-      if (!isRefusal(error) && sqlStateOf(error) !== SAME_KEY_TWICE) throw error;
-    }
-  }
-  return new Map([...batch.refused, ...(await writeEach(context.connection, batch, key))]);
+  const cells = payloadsAsCells(destination, payloads);
+  const refusals = await tables.writeEach(destination, cells, Boolean(text));
+  for (const [row, error] of refusals) cells.refused.set(cells.positions[row] as number, error);
+  return cells.refused;
 }
 
-/** Names the table in an error of Postgres's that is the job's, such as a missing permission. */
+/** Names the table in a database's error that is the job's, such as a missing permission. */
 export function asJobError(table: string, error: unknown): unknown {
   if (error instanceof JobError || classify(error) !== 'job') return error;
   return new JobError(`Cannot write to table "${table}": ${(error as Error).message}.`, { cause: error });

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '@rowmill/core';
-import { copyValue, type JobRecord, type Original, originalsOf } from '@rowmill/core';
+import { copyValue, type JobRecord, type Original, originalsOf, type Table, type TableColumn } from '@rowmill/core';
 import { type AsRead, asRead, isFromJson, mayBeFromPostgres } from '../values/as-read.ts';
 import { hasSpelledNumber } from '../values/originals.ts';
 import { parserFor } from '../values/parsers.ts';
 import { type Member, numbersAsWritten, Spelling } from '../values/spelling.ts';
 import { toCell, Verbatim } from './cell.ts';
-import { type Column, columnsNamed, type Table } from './table.ts';
+import { columnsNamed } from './columns.ts';
 
 /** Gives the record that a row's field came from, if that is known. */
 export type FindRecord = (key: string) => JobRecord | undefined;
@@ -18,13 +18,13 @@ export type FindRecord = (key: string) => JobRecord | undefined;
  */
 export function restorer(table: Table, sample: JobRecord | undefined): (row: unknown, find: FindRecord) => unknown {
   const fromJson = isFromJson(sample);
-  const isConcerned = (column: Column) => canHoldMore(column) || (fromJson && isExactDecimal(column));
+  const isConcerned = (column: TableColumn) => canHoldMore(column) || (fromJson && isExactDecimal(column));
   if (!table.columns.some(isConcerned)) return (row) => row;
   const mayKnowMore = fromJson || mayBeFromPostgres(sample);
   const hasJson = table.columns.some(({ kind }) => kind === 'json');
-  const columns = new Map<string, Column | undefined>();
+  const columns = new Map<string, TableColumn | undefined>();
 
-  function columnOf(key: string): Column | undefined {
+  function columnOf(key: string): TableColumn | undefined {
     if (!columns.has(key)) columns.set(key, columnsNamed(table, key).find(isConcerned));
     return columns.get(key);
   }
@@ -51,15 +51,15 @@ export function restorer(table: Table, sample: JobRecord | undefined): (row: unk
   };
 }
 
-function canHoldMore({ kind, array, type }: Column): boolean {
+function canHoldMore({ kind, array, type }: TableColumn): boolean {
   return array || kind === 'json' || kind === 'other' || type === 'real' || type === 'double precision';
 }
 
-function isExactDecimal({ kind, type }: Column): boolean {
+function isExactDecimal({ kind, type }: TableColumn): boolean {
   return kind === 'decimal' && type === 'numeric';
 }
 
-function mayHaveLostDetail(value: unknown, column: Column): boolean {
+function mayHaveLostDetail(value: unknown, column: TableColumn): boolean {
   if (column.array) return Array.isArray(value);
   if (isExactDecimal(column)) return typeof value === 'number';
   return column.kind === 'json' || value === (column.kind === 'other' ? '' : 0);
@@ -68,7 +68,12 @@ function mayHaveLostDetail(value: unknown, column: Column): boolean {
 type Known = AsRead & { originals: Original[] };
 
 /** The text for Postgres, if the source knows better than the value. */
-function restore(key: string, row: Fields, column: Column, { json, originals: ofRecord }: AsRead): string | undefined {
+function restore(
+  key: string,
+  row: Fields,
+  column: TableColumn,
+  { json, originals: ofRecord }: AsRead,
+): string | undefined {
   const value = row[key];
   const originals = [originalsOf(value), originalsOf(row), ofRecord].flatMap((some) => some ?? []);
   if (column.kind === 'json' && !column.array) return restoreJson(key, value, column, { json, originals });
@@ -92,7 +97,7 @@ function isUnchanged(value: unknown, original: Original): boolean {
   return isDeepStrictEqual(copyValue(value), copyValue(parserFor(original)(original.text)));
 }
 
-function textOf(value: unknown, { kind, text }: Original, column: Column): string | undefined {
+function textOf(value: unknown, { kind, text }: Original, column: TableColumn): string | undefined {
   if (column.kind !== 'date' && kind !== 'money') return text;
   // The text of times and money depends on the source's settings, so only the bounds are taken from it.
   const cell = cellIfFitting(value, column);
@@ -100,7 +105,7 @@ function textOf(value: unknown, { kind, text }: Original, column: Column): strin
 }
 
 /** A value that does not fit is left as it is, to fail its own record when the row is written. */
-function cellIfFitting(value: unknown, column: Column): string | undefined {
+function cellIfFitting(value: unknown, column: TableColumn): string | undefined {
   try {
     return toCell(value, column) ?? undefined;
   } catch {
@@ -108,7 +113,12 @@ function cellIfFitting(value: unknown, column: Column): string | undefined {
   }
 }
 
-function restoreJson(key: string, value: unknown, { type }: Column, { json, originals }: Known): string | undefined {
+function restoreJson(
+  key: string,
+  value: unknown,
+  { type }: TableColumn,
+  { json, originals }: Known,
+): string | undefined {
   const roots = originals
     .filter((original) => isJson(original) && !original.array)
     .map(({ name, text }): Member => [name, text])

@@ -1,12 +1,24 @@
-import { aText, columnNames, type GroupSink, JobError, readOptions, type SinkPlace } from '@rowmill/core';
+import {
+  aText,
+  columnNames,
+  type Destination,
+  type GroupSink,
+  JobError,
+  readOptions,
+  type Tables,
+} from '@rowmill/core';
+import { columnFor } from './columns.ts';
 import { upsertLatest } from './latest-wins.ts';
-import { columnFor, describeTable } from './table.ts';
-import { type Target, tableWriter } from './table-writer.ts';
+import type { RegularRows } from './regular-rows.ts';
+import { TableWriter } from './table-writer.ts';
 
 export interface UpsertOptions {
   /** The column or columns that identify a row. The table needs a primary key or unique index on just these. */
   key: string | readonly string[];
 }
+
+/** Each new version of a row slows the next update of it, until the transaction ends. */
+const MAX_REPEATS = 64;
 
 /**
  * Adds each payload to `table`, or updates the row that has its key. Of two records with one key, the later in the
@@ -17,8 +29,8 @@ export function upsertInto(table: string, options: UpsertOptions): GroupSink<obj
   const call = `upsertInto("${table}")`;
   const names = columnNames(readOptions(call, options, { key: columnNames }).key, `${call}: key`);
 
-  async function find({ connection }: SinkPlace): Promise<Target> {
-    const description = await describeTable(connection, table);
+  async function find(tables: Pick<Tables, 'describeTable'>): Promise<Destination> {
+    const description = await tables.describeTable(table);
     // In the table's order, so that the key log knows the key however the job lists it.
     const named = names.map((name) => columnFor(description, name));
     const key = description.columns.filter((column) => named.includes(column));
@@ -32,7 +44,7 @@ export function upsertInto(table: string, options: UpsertOptions): GroupSink<obj
     }
     return { table: description, key };
   }
-  const writer = tableWriter(table, find, find);
+  const writer = new TableWriter(table, ({ connection }) => find(connection));
   return {
     kind: 'sink',
     takes: 'groups',
@@ -43,7 +55,11 @@ export function upsertInto(table: string, options: UpsertOptions): GroupSink<obj
       .map((name) => name.toLowerCase())
       .sort()
       .join(),
-    write: (records, context) => upsertLatest(writer, records, context),
-    condense: writer.condense,
+    write: (records, context, encoded) => upsertLatest(writer, records, context, encoded as RegularRows | undefined),
+    async encode(records, context) {
+      const rows = await writer.encode(records, context, () => find(context));
+      if (!rows || rows.repeats > MAX_REPEATS) context.commitSoon();
+      return rows;
+    },
   };
 }

@@ -1,3 +1,4 @@
+import type { Query, Reader, Scale } from '@rowmill/core';
 import {
   type AnyRow,
   BEGINNING,
@@ -12,24 +13,25 @@ import {
   UserError,
   type Watermark,
 } from '@rowmill/core';
-import { findSafePoint, openTransactions } from './safe-point.ts';
-import {
-  findPosition,
-  findScale,
-  identifier,
-  measure,
-  parameters,
-  positionOf,
-  type Query,
-  type Scale,
-  storedValue,
-  subquery,
-  type Tracking,
-} from './watermark-window.ts';
+import { subquery, valuesAround } from './query.ts';
+import { findSafePoint, listOpenTransactions } from './safe-point.ts';
 
-interface Reading {
+const DEFAULT_OVERLAP = 60_000;
+
+/** A query with a watermark. */
+export interface Tracked {
+  reader: Reader;
   query: Query;
   tracking: Tracking;
+}
+
+export interface Tracking {
+  column: string;
+  key: string[];
+  overlap: number | undefined;
+}
+
+interface Reading extends Tracked {
   scale: Scale;
   watermark: OpenWatermark;
   noteRead(versions: readonly RowVersion[]): Promise<void>;
@@ -41,13 +43,12 @@ interface VersionedRow extends RowVersion {
 
 /** The rows that have failed before, and then those that no run has processed, oldest first. */
 export async function* changedRows(
-  { job, limits, transactionName }: LoadContext & { transactionName: string },
-  query: Query,
-  tracking: Tracking,
+  { job, limits }: LoadContext,
+  { reader, query, tracking }: Tracked,
   watermark: OpenWatermark,
 ): AsyncIterable<Slice> {
   const { current } = watermark;
-  const scale = await findScale(query, tracking);
+  const scale = await reader.scaleOf(query, tracking.column);
   if (!fits(current, tracking, scale)) {
     throw new UserError(
       'input',
@@ -55,16 +56,16 @@ export async function* changedRows(
         `"${tracking.column}". Say where to go on with: rowmill watermark ${job} VALUE`,
     );
   }
-  const measured = await measure(query, tracking, scale, current);
-  const safe = await findSafePoint(() => openTransactions(query, tracking, transactionName), current, measured.since);
+  const measured = await scale.measure(current, tracking.overlap ?? DEFAULT_OVERLAP);
+  const safe = await findSafePoint(() => listOpenTransactions(reader, tracking.overlap), current, measured.since);
   const noteRead = await watermark.propose({
     ...safe,
     column: tracking.column,
     keyColumns: tracking.key,
     value: measured.value,
-    sincePosition: await findPosition(query, scale, safe.since),
+    sincePosition: safe.since === BEGINNING ? BEGINNING : await scale.positionOf(safe.since),
   });
-  const reading = { query, tracking, scale, watermark, noteRead };
+  const reading = { reader, query, tracking, scale, watermark, noteRead };
 
   for await (const keys of watermark.failedKeys()) {
     for await (const { rows, failures } of failedRows(reading, keys)) {
@@ -84,10 +85,16 @@ function fits({ column, value }: Watermark, tracking: Tracking, scale: Scale): b
 
 /** Pages of the rows with these keys as they are now, wherever the watermark stands. */
 async function* failedRows(reading: Reading, keys: FailedKey[]) {
-  const { query, tracking, noteRead } = reading;
-  const { values, add } = parameters(query);
+  const { reader, query, tracking, noteRead } = reading;
+  const { values, add } = valuesAround(reader, query);
   const parts = keys.map(({ key }): string[] => JSON.parse(key)).filter(({ length }) => length === tracking.key.length);
-  const conditions = tracking.key.map((name, i) => `${identifier(name)} = any(${add(parts.map((part) => part[i]))})`);
+  const conditions = tracking.key.map((name, i) =>
+    reader.isAnyOf(
+      reader.identifier(name),
+      parts.map((part) => part[i]),
+      add,
+    ),
+  );
 
   const byKey = new Map(keys.map((failed) => [failed.key, failed]));
   for await (const page of selectRows(reading, conditions.join(' and '), values)) {
@@ -106,12 +113,12 @@ function earlierFailure({ runId, index, position }: FailedKey, positionNow: stri
 }
 
 async function* newRows(reading: Reading): AsyncIterable<AnyRow[]> {
-  const { query, scale, watermark, noteRead } = reading;
+  const { reader, query, tracking, scale, watermark, noteRead } = reading;
+  const column = reader.identifier(tracking.column);
   const { since } = watermark.current;
-  const { values, add } = parameters(query);
+  const { values, add } = valuesAround(reader, query);
   // A row with no value is always in the window, so it too is read once.
-  const window =
-    since === BEGINNING ? 'true' : `${scale.column} >= ${storedValue(scale, since, add)} or ${scale.column} is null`;
+  const window = since === BEGINNING ? 'true' : `${column} >= ${scale.stored(since, add)} or ${column} is null`;
 
   for await (const page of selectRows(reading, window, values)) {
     const known = await watermark.findKnown(page);
@@ -121,11 +128,12 @@ async function* newRows(reading: Reading): AsyncIterable<AnyRow[]> {
   }
 }
 
-async function* selectRows({ query, tracking, scale }: Reading, where: string, values: readonly unknown[]) {
+async function* selectRows({ reader, query, tracking, scale }: Reading, where: string, values: readonly unknown[]) {
   const statement = `
-    select *, ${positionOf(scale, scale.column)} as rowmill_position from ${subquery(query)} where ${where}
-    order by ${[tracking.column, ...tracking.key].map(identifier).join(', ')}`;
-  for await (const page of query.cursor(statement, values)) yield page.map((row) => withVersion(row, tracking));
+    select *, ${scale.position} as rowmill_position from ${subquery(query)} where ${where}
+    order by ${[tracking.column, ...tracking.key].map(reader.identifier).join(', ')}`;
+  for await (const page of reader.cursor({ text: statement, values }))
+    yield page.map((row) => withVersion(row, tracking));
 }
 
 function withVersion(row: AnyRow, { key }: Tracking): VersionedRow {

@@ -6,6 +6,7 @@ import {
   type Context,
   columnNames,
   type Duration,
+  loadPages,
   mustBe,
   RECORDS_LAYOUT,
   readOptions,
@@ -14,9 +15,8 @@ import {
   watchParams,
 } from '@rowmill/core';
 import { withoutSemicolon } from '../tokens.ts';
-import { changedRows } from './changed-rows.ts';
+import { changedRows, type Tracking } from './changed-rows.ts';
 import { loadRows } from './sql-rows.ts';
-import type { Query, Tracking } from './watermark-window.ts';
 
 export interface SqlOptions {
   /** For `$1`, `$2` and so on. A function can take them from the run's `params`, and those that it reads choose the watermark. */
@@ -57,15 +57,20 @@ export function sql<Row = AnyRow>(query: string, options: SqlOptions = {}): Sour
     reads: 'query',
     async load(loading) {
       const { context, limits } = loading;
-      const { cursor, transactionName } = loading.reader(url);
+      const reader = loading.reader(url);
       const watched = watchParams(context);
       const given = aList(typeof values === 'function' ? await values(watched.context) : values, 'sql: values');
-      if (!tracking) return loadRows((asText) => cursor({ text, values: given, asText }), limits);
-      const source: Query = { text, values: given, cursor: (text, values) => cursor({ text, values }) };
+      const query = { text, values: given };
+      const { textCursor } = reader;
+      if (!tracking) {
+        return textCursor
+          ? loadRows((onColumns) => textCursor(query, onColumns), limits)
+          : loadPages(reader.cursor(query), limits);
+      }
       const watermark = await loading.openWatermark({ ...watched.reads, values: given });
       return {
         layout: RECORDS_LAYOUT,
-        slices: changedRows({ ...loading, transactionName }, source, tracking, watermark),
+        slices: changedRows(loading, { reader, query, tracking }, watermark),
       };
     },
   };

@@ -1,0 +1,154 @@
+import { type ErrorCount, type StepCounts, stackOf } from '@rowmill/core';
+import {
+  addCounts,
+  announceProgress,
+  type Connection,
+  type Counts,
+  deleteTask,
+  insertBlocks,
+  insertFailures,
+  type Release,
+  type Remainder,
+  releaseTask,
+  trimTask,
+} from '@rowmill/ledger';
+import { type Interruption, joinBlocks, type Outcome, type PackedFailure, type Routed, route } from '@rowmill/steps';
+import { workersWriteInOrder } from '../ordering.ts';
+import { Dropped } from './leases.ts';
+import { react } from './trouble.ts';
+import { atStep, type Work } from './work.ts';
+
+/** The counts that a transaction has gathered, with the first failure of each kind for the log. */
+export interface Tally extends Omit<Counts, 'errors' | 'writes'> {
+  errors: Map<string, { count: ErrorCount; index: number; position: number; thrown: unknown }>;
+}
+
+export function emptyTally({ steps }: Work): Tally {
+  return {
+    successful: 0,
+    failed: 0,
+    carriedFailed: 0,
+    steps: steps.map(() => ({ accepted: 0, skipped: 0, failed: 0 })),
+    errors: new Map(),
+  };
+}
+
+/** Stores the blocks and failures that follow from an outcome, and adds it to the tally. */
+export function storeOutcome(tx: Connection, work: Work, outcome: Outcome, tally: Tally): Promise<void> {
+  return storeRouted(tx, work, [route(work.steps, work.task.step, outcome)], tally);
+}
+
+/** As `storeOutcome`, for each part of a block. The blocks that follow from a `suspect` are suspects too. */
+export async function storeRouted(
+  tx: Connection,
+  work: Work,
+  parts: Routed[],
+  tally: Tally,
+  suspect = false,
+): Promise<void> {
+  const { run, task } = work;
+  const blocks = [...parts.flatMap(({ staying }) => staying), ...joinBlocks(parts.flatMap(({ onward }) => onward))];
+  const failures = parts.flatMap((part) => part.failures);
+  await Promise.all([
+    insertBlocks(tx, run.id, blocks, suspect ? { suspect, expiries: task.expiries } : undefined),
+    storeFailures(tx, work, failures, tally),
+  ]);
+
+  for (const { step, accepted, skipped, passedOver, successful } of parts) {
+    const own = tally.steps[step] as StepCounts;
+    own.accepted += accepted;
+    own.skipped += skipped;
+    for (const [position, counts] of tally.steps.entries()) counts.skipped += passedOver[position] ?? 0;
+    tally.successful += successful;
+  }
+  for (const { delay } of blocks) work.delays.add(delay);
+}
+
+export function storeFailures(tx: Connection, { run }: Work, failures: PackedFailure[], tally: Tally): Promise<void> {
+  const rows = failures.map(({ index, position, line, key, record, error, thrown, carried, inAggregator }) => {
+    const { step, type, message } = error;
+    const name = `${position} ${type}`;
+    const kind = tally.errors.get(name) ?? { count: { ...error, count: 0 }, index, position, thrown };
+    tally.errors.set(name, kind);
+    kind.count.count++;
+    if (record) tally.failed++;
+    if (record && carried) tally.carriedFailed++;
+    if (position >= 0) (tally.steps[position] as StepCounts).failed++;
+    return { index, position, step, type, message, line, key, record, inAggregator };
+  });
+  return insertFailures(tx, run.id, rows);
+}
+
+/** Adds the tally to the run. Gives a function, for after the commit, that logs the errors which the run had not seen. */
+export async function storeTally(tx: Connection, work: Work, tally: Tally): Promise<() => void> {
+  const kinds = [...tally.errors.values()];
+  const unseen = await addCounts(tx, work.run.id, {
+    ...tally,
+    errors: kinds.map(({ count }) => count),
+    writes: work.session.writes,
+  });
+  if (!unseen) throw new Dropped('The run has ended.');
+  return () => {
+    const keys = new Set(unseen.map(({ step, type }) => JSON.stringify([step, type])));
+    for (const { count, index, position, thrown } of kinds) {
+      const { step, type, message } = count;
+      if (!keys.has(JSON.stringify([step, type]))) continue;
+      // Only the stack: an error's other fields may hold the payload.
+      const stack = stackOf(thrown);
+      (position < 0 ? work : atStep(work, position)).log.warn(
+        { error: { step, type, message, stack }, record: index },
+        'a record failed; more of this type are only counted',
+      );
+    }
+  };
+}
+
+/** Takes the answer of a statement that needs the task's lease, and drops the work if that was lost. */
+export async function underLease(held: Promise<boolean>): Promise<void> {
+  if (!(await held)) throw new Dropped('Another process has taken this work.');
+}
+
+export interface BlockCommit {
+  /** Stores what follows from the task's blocks. */
+  store(tx: Connection, tally: Tally): Promise<void>;
+  /** Gives the task back for more work. Without this or `remainder` it is deleted, with its block. */
+  release?: Release;
+  /** Keeps the task and its lease, with this much of its block. */
+  remainder?: Remainder | undefined;
+  interruption?: Interruption | undefined;
+}
+
+/**
+ * The block transaction. It already holds the handlers' writes. Here it removes the task under its lease, stores what
+ * follows and updates the counts, so either all of that happens once or none of it does.
+ */
+export async function commitBlocks(
+  work: Work,
+  { store, release, remainder, interruption }: BlockCommit,
+): Promise<void> {
+  const { task, session } = work;
+  const tx = await session.transaction();
+  const tally = emptyTally(work);
+  if (release?.delay) work.delays.add(release.delay);
+  const held = release
+    ? releaseTask(tx, task, release)
+    : remainder
+      ? trimTask(tx, task, remainder)
+      : deleteTask(tx, task);
+  const awaited = work.steps.slice(task.step).some(workersWriteInOrder);
+  await Promise.all([underLease(held), store(tx, tally), awaited && announceProgress(tx, work.run.id)]);
+
+  const counted = storeTally(tx, work, tally);
+  // The work got somewhere, so an outage starts from nothing. Contention needs no reaction: the rest is requeued.
+  if (interruption && interruption.trouble !== 'contention') {
+    await counted;
+    await react(tx, { ...work, task: { ...task, outageAge: 0 } }, interruption);
+  }
+  // The commit goes out with the counts. Every block needs the run's row, whose lock must not wait for this event loop.
+  const committed = session.commit();
+  // If the counts fail, so does the commit, and only their error says why.
+  await Promise.allSettled([counted, committed]);
+  const logErrors = await counted;
+  await committed;
+  logErrors();
+}
