@@ -1,10 +1,8 @@
 import type { SendMailOptions } from 'nodemailer';
 import type { Logger } from 'pino';
 import type { QueryResult } from './database.ts';
+import type { AnyRow } from './reader.ts';
 import type { FailedRecord } from './record.ts';
-
-// biome-ignore lint/suspicious/noExplicitAny: the compiler cannot know a query's columns, and jobs need no annotations
-export type AnyRow = Record<string, any>;
 
 export type Records<T = unknown> = Iterable<T> | AsyncIterable<T>;
 

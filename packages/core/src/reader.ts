@@ -1,5 +1,7 @@
-import type { AnyRow } from './context.ts';
 import type { SqlColumn } from './sql-column.ts';
+
+// biome-ignore lint/suspicious/noExplicitAny: the compiler cannot know a query's columns, and jobs need no annotations
+export type AnyRow = Record<string, any>;
 
 /** A query can become a subquery, so it has no semicolon at its end. */
 export interface Query {

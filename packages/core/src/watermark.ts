@@ -1,5 +1,5 @@
-import type { AnyRow } from './context.ts';
 import { hexText } from './json-text.ts';
+import type { AnyRow } from './reader.ts';
 
 /** The `value` and `since` of a job that has yet to see a value. */
 export const BEGINNING = '-infinity';

@@ -1,7 +1,8 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import type { AnyRow, CompleteContext, Context, Records } from '../context.ts';
+import type { CompleteContext, Context, Records } from '../context.ts';
 import type { Format } from '../format.ts';
 import type { AcceptPolicy, Duplicates, Resource, SchedulingStrategy } from '../job.ts';
+import type { AnyRow } from '../reader.ts';
 import type { JobRecord } from '../record.ts';
 import type { Report } from '../report.ts';
 import type { Source } from '../source.ts';

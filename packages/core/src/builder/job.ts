@@ -1,5 +1,6 @@
-import type { AnyRow, CompleteContext } from '../context.ts';
+import type { CompleteContext } from '../context.ts';
 import { type Handler, type Job, type Resource, SOURCE_STEP } from '../job.ts';
+import type { AnyRow } from '../reader.ts';
 import type { SinkContext } from '../sink.ts';
 import type { Store } from '../store.ts';
 import type { Trigger } from '../trigger.ts';

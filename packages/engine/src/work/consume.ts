@@ -27,8 +27,9 @@ import pTimeout from 'p-timeout';
 import { ownedBy } from '../queue-names.ts';
 import { issueTickets, nudge, startRuns, type TicketData, wakeTracker } from '../tickets.ts';
 import type { Host } from './host.ts';
+import { Interrupted } from './interrupted.ts';
 import { Dropped } from './leases.ts';
-import { Interrupted, react, type Troubled } from './trouble.ts';
+import { react, type Troubled } from './trouble.ts';
 import { createSession, createWork, logFor, type Work } from './work.ts';
 
 export interface Consumption {

@@ -1,6 +1,6 @@
 import { type Job, JobError } from '@rowmill/core';
 import { deleteUtcJob, type Postgres, selectZoneIfUtcJob, type Task } from '@rowmill/ledger';
-import { Interrupted } from './trouble.ts';
+import { Interrupted } from './interrupted.ts';
 
 /** The zone in which a task's statements run, or undefined for the database's. */
 export type TimeZoneOf = (job: Job, task: Task) => Promise<string | undefined>;

@@ -40,13 +40,3 @@ export async function react(db: Connection, work: Troubled, { trouble, error }: 
   work.delays.add(delay);
   return delay;
 }
-
-/** Ends a task that got nowhere: its transaction is rolled back, and it waits as the trouble demands. */
-export class Interrupted extends Error {
-  readonly interruption: Interruption;
-
-  constructor(interruption: Interruption) {
-    super('The task was interrupted.');
-    this.interruption = interruption;
-  }
-}
