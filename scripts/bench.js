@@ -3,6 +3,6 @@ import { installDependencies, installPrograms } from './install.js';
 import { run } from './run.js';
 
 installDependencies();
-installPrograms(['Postgres', 'Redis']);
+installPrograms(['Postgres', 'MariaDB', 'Redis']);
 run(process.execPath, ['scripts/build/index.js']);
 run(process.execPath, ['bench/index.js', ...process.argv.slice(2)]);

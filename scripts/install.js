@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from './build/files.js';
-import { findChromium, findPgBouncer, findProgram, findRedis } from './programs.js';
+import { findChromium, findMariadb, findPgBouncer, findProgram, findRedis } from './programs.js';
 import { readJson, run } from './run.js';
 
 /** Installs from the lockfile with the pinned pnpm, which npx fetches, unless that has been done. */
@@ -19,6 +19,7 @@ const findLocaleSources = () => process.platform === 'darwin' || existsSync('/us
 
 const PROGRAMS = {
   Postgres: { find: () => findProgram('initdb'), apt: 'postgresql', dnf: 'postgresql-server', brew: 'postgresql@17' },
+  MariaDB: { find: findMariadb, apt: 'mariadb-server', dnf: 'mariadb-server', brew: 'mariadb' },
   Locales: { find: findLocaleSources, apt: 'locales', dnf: 'glibc-locale-source' },
   PgBouncer: { find: findPgBouncer, apt: 'pgbouncer', dnf: 'pgbouncer', brew: 'pgbouncer' },
   OpenSSL: { find: () => findProgram('openssl'), apt: 'openssl', dnf: 'openssl', brew: 'openssl' },

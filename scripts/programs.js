@@ -25,6 +25,9 @@ export const findRedis = () => findProgram('redis-server', 'valkey-server');
 /** Debian keeps it off an ordinary user's PATH. */
 export const findPgBouncer = () => findProgram('pgbouncer') ?? ['/usr/sbin/pgbouncer'].find(existsSync);
 
+/** Debian keeps it off an ordinary user's PATH. */
+export const findMariadb = () => findProgram('mariadbd') ?? ['/usr/sbin/mariadbd'].find(existsSync);
+
 export const findChromium = () =>
   findProgram('chromium', 'chromium-browser', 'google-chrome') ??
   ['/Applications/Chromium.app/Contents/MacOS/Chromium'].find(existsSync);

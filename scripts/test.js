@@ -7,7 +7,7 @@ const all = process.argv.includes('--all');
 const args = process.argv.slice(2).filter((arg) => arg !== '--all');
 
 installDependencies();
-installPrograms(['Postgres', 'Locales', 'PgBouncer', 'OpenSSL', 'Redis', 'Chromium']);
+installPrograms(['Postgres', 'MariaDB', 'Locales', 'PgBouncer', 'OpenSSL', 'Redis', 'Chromium']);
 if (args.length === 0) {
   runTool('@biomejs/biome', 'biome', ['check', '--error-on-warnings']);
   runTool('typescript', 'tsc', []);

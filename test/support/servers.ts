@@ -10,7 +10,7 @@ import { runServer, type Server } from './server-process.ts';
 
 export { freePort, type Server } from './server-process.ts';
 
-type Settings = Record<string, string | number>;
+export type Settings = Record<string, string | number>;
 
 /** For tests that never crash the machine. */
 export const FAST_POSTGRES: Settings = { fsync: 'off', full_page_writes: 'off', max_connections: 300 };
@@ -126,12 +126,12 @@ function unprivilegedUser() {
   return { uid: id('-u'), gid: id('-g') };
 }
 
-function installed(path: string | undefined, name: string): string {
+export function installed(path: string | undefined, name: string): string {
   if (path === undefined) throw new Error(`${name} is not installed. "npm test" installs it, or says how to.`);
   return path;
 }
 
-function shared(variable: string): string {
+export function shared(variable: string): string {
   const url = process.env[variable];
   if (url === undefined) throw new Error(`${variable} is not set: the shared servers exist only under vitest.`);
   return url;
