@@ -27,10 +27,7 @@ export async function findWatermarks(engine: Engine, job: string, given: ScopePa
   return (Object.keys(given).length === 0 ? all : select(all, given)).map(viewOf);
 }
 
-/**
- * Makes the next run with these parameters read every row at or after `value`, even rows that an earlier run has read.
- * `'none'` makes it read every row.
- */
+/** Makes the next run with these parameters read every row from `value` on, even again. `'none'` is all rows. */
 export async function setWatermark(
   { database, log }: Engine,
   job: string,

@@ -10,9 +10,7 @@ import type { ImportCall } from './call.ts';
 type ImportOptions = Pick<ImportCall, 'into' | 'key' | 'maxFailedRecords' | 'timeZone' | 'map' | 'leaveOut'> &
   Pick<ReadingOptions, 'dateOrder' | 'sheet'>;
 
-/**
- * The parameter that stores an import's options, so that `resume` and `retry` can rebuild the job without a job file.
- */
+/** Stores an import's options, so that `resume` and `retry` can rebuild the job without a job file. */
 const CALL = 'rowmill import';
 
 export function importParams(options: ImportOptions): Record<string, unknown> {

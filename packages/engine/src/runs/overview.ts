@@ -1,5 +1,6 @@
 import {
   type Backlog,
+  type ProcessRow,
   type RunTotals,
   selectBacklog,
   selectJobs,
@@ -10,22 +11,10 @@ import type { Engine } from '../engine.ts';
 import { queuesOf } from '../queue-names.ts';
 
 export async function listJobs({ database }: Engine): Promise<{ name: string; steps: string[]; queues: string[] }[]> {
-  return (await selectJobs(database)).map(({ name, steps }) => ({
-    name,
-    steps,
-    queues: queuesOf(name, steps),
-  }));
+  return (await selectJobs(database)).map(({ name, steps }) => ({ name, steps, queues: queuesOf(name, steps) }));
 }
 
-export interface ProcessView {
-  id: string;
-  host: string;
-  pid: number;
-  roles: string[];
-  jobs: string[];
-  concurrency: number;
-  startedAt: string;
-}
+export type ProcessView = Omit<ProcessRow, 'jobs' | 'steps' | 'owner'> & { jobs: string[]; startedAt: string };
 
 export async function listProcesses({ database, processId }: Engine): Promise<ProcessView[]> {
   return (await selectLiveProcesses(database, processId)).map(

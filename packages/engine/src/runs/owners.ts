@@ -23,10 +23,7 @@ export async function isAttended({ database, processId }: Engine, run: Pick<Run,
   return processesFor(run, await selectLiveProcesses(database, processId)).length > 0;
 }
 
-/**
- * Assigns the run to a command, or to the services if `owner` is null. The run's tickets are voided, so that new ones
- * go to the new owner's queues.
- */
+/** Assigns the run to a command, or with null to the services. Its tickets are reissued to the new queues. */
 export async function handOver(engine: Engine, run: Run, owner: string | null): Promise<void> {
   if (run.owner === owner) return;
   const { database } = engine;
@@ -39,7 +36,7 @@ export async function handOver(engine: Engine, run: Run, owner: string | null): 
   await discardQueues(engine, run.owner, run.job, steps);
 }
 
-/** Takes over abandoned runs that only need to complete. Such a run would otherwise keep the job's turn for ever. */
+/** Takes over abandoned runs that only need to complete, which would otherwise keep the job's turn for ever. */
 export async function adoptEndingRuns(engine: Engine, job: string, owner: string): Promise<void> {
   for (const run of await selectEndingRuns(engine.database, job)) {
     if (!(await isAttended(engine, run))) await handOver(engine, run, owner);

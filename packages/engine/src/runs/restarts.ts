@@ -89,7 +89,7 @@ export class Restarts {
     return { step, atAggregator, written };
   }
 
-  /** `named` are the runs that the retry or the rejects file refers to. The records may have failed again since. */
+  /** `named` are the runs that the retry or rejects file refers to. The records may have failed again since. */
   async risks(named: Iterable<string>): Promise<string[]> {
     if (this.#runs.size === 0) return [];
     const runIds = new Set([...named, ...this.#runs.keys()]);
@@ -151,10 +151,7 @@ export class Restarts {
     );
   }
 
-  /**
-   * The ledger records whether a step wrote, but not for which record. So a write counts for every record that passed
-   * the step.
-   */
+  /** The ledger does not say for which record a step wrote, so a write counts for all that passed the step. */
   #stepsWritten({ position, inAggregator, written }: OpenRecord, steps: readonly StepRow[]): string[] {
     const names = new Set(written);
     for (const step of steps.slice(0, position + 1)) {

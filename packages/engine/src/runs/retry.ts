@@ -57,10 +57,7 @@ export async function retryRun(engine: Engine, id: string, options: RetryOptions
   return { id: retry.id };
 }
 
-/**
- * An early check, so that the caller gets an error and not a skipped run. The load checks again as it claims the
- * records.
- */
+/** The load checks this again. Checking early gives the caller an error instead of a skipped run. */
 async function refuseRisks(db: Connection, run: Run, { traits }: JobRow, from: string | undefined): Promise<void> {
   if (!traits) return;
   const restarts = new Restarts(db, run.job, traits, from);

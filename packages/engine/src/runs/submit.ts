@@ -70,10 +70,7 @@ export async function submitRun(engine: Engine, request: RunRequest): Promise<Su
   return submitted;
 }
 
-/**
- * Stores the input through `chunkDb`, then the run. The default `insert`, which a handler's `submit` uses, does not
- * check for duplicates.
- */
+/** The default `insert`, which a handler's `submit` uses, does not check for duplicates. */
 export async function storeRun(
   db: Connection,
   request: RunRequest,
