@@ -23,10 +23,13 @@ import {
   xml,
 } from 'rowmill';
 import { parsedFormat, RecordError } from 'rowmill/connector';
-import { checkFormat, checkSink, checkSource, checkStore, checkTrigger } from 'rowmill/testing';
-import { describe, expect, test } from 'vitest';
+import { checkDatabase, checkFormat, checkSink, checkSource, checkStore, checkTrigger } from 'rowmill/testing';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { folderStore } from '../../packages/connectors/files/src/index.ts';
+import { openPostgres, taskDatabase } from '../../packages/connectors/postgres/src/index.ts';
+import { returnPglite, takePglite } from '../support/ledgers.ts';
 import { createFolder } from '../support/processes.ts';
+import { createDatabase } from '../support/servers.ts';
 import { bars, counter, memoryStore } from './custom.ts';
 
 const payloads = [{ n: 1 }, { n: 2 }, { n: 3 }];
@@ -204,4 +207,29 @@ describe('a sink', () => {
     ['a transactional sink leaves no trace', inList({ transactional: true })],
     ['write leaves the payloads as they are', inList({}, ({ payload }) => payload.n++)],
   ])('is caught unless %s', ([rule, make]) => breaks(checkSink(make, sample), rule));
+});
+
+describe('a database', () => {
+  async function openServer() {
+    const postgres = await openPostgres(await createDatabase(), { name: 'check', connections: 2 });
+    onTestFinished(() => postgres.close());
+    return taskDatabase(postgres);
+  }
+
+  test('passes: Postgres', async () => checkDatabase(await openServer()));
+
+  test('passes: the embedded one', async () => {
+    const pglite = await takePglite();
+    await checkDatabase(taskDatabase(pglite));
+    await returnPglite(pglite);
+  });
+
+  test('is caught unless a rollback undoes the writes', async () => {
+    const good = await openServer();
+    function begin(options) {
+      const tx = good.begin(options);
+      return Object.assign(tx, { rollback: () => tx.open && tx.commit() });
+    }
+    await breaks(checkDatabase({ ...good, begin }), 'a commit keeps the writes, and a rollback undoes them');
+  });
 });

@@ -75,7 +75,34 @@ test('every library that is imported is installed with rowmill', () => {
   expect(libraries.filter(({ target }) => !dependencies[/^(@[^/]+\/)?[^/]+/.exec(target)[0]])).toEqual([]);
 });
 
-test('core does no I/O', () => {
+const connectors = packages.filter((name) => PACKAGES.get(name).startsWith('connectors'));
+const pairs = (found) => [...new Set(found.map(({ owner, target }) => `${owner} ${target}`))];
+
+test('a connector imports only core, and postgres also sql', () => {
+  const others = inner.filter(({ owner, target }) => connectors.includes(owner) && target !== '@rowmill/core');
+  expect(pairs(others)).toEqual(['postgres @rowmill/sql']);
+});
+
+test('rowmill/connector exports every name that a connector imports from another package', () => {
+  const LIST = /^(?:import|export) (?:type )?(?:\{([^}]*)\}|[^'\n]*) from '@rowmill\//gm;
+  // An import without a list counts as the name `*`, which the entry does not have.
+  const namesIn = ({ code }) =>
+    [...code.matchAll(LIST)].flatMap(([, list = '*']) => list.replace(/\btype | as \w+/g, '').match(/[\w*]+/g));
+  const exported = namesIn(sources.find(({ file }) => file === join('app', 'src/entries/connector.ts')));
+  const imported = sources.filter(({ owner }) => connectors.includes(owner)).flatMap(namesIn);
+  expect(exported).toEqual(expect.arrayContaining(['Database', 'Format', 'Sink', 'Source', 'Store', 'Trigger']));
+  expect(exported).not.toContain('*');
+  expect(imported).toContain('TriggerContext');
+  expect([...new Set(imported)].filter((name) => !exported.includes(name))).toEqual([]);
+});
+
+test('the engine, and the services that do its work, import no connector', () => {
+  const closed = ['steps', 'engine', 'dispatcher', 'worker', 'aggregator', 'tracker'];
+  const isConnector = (target) => connectors.includes(target.slice('@rowmill/'.length));
+  expect(pairs(inner.filter(({ owner, target }) => closed.includes(owner) && isConnector(target)))).toEqual([]);
+});
+
+test('core and steps do no I/O', () => {
   const io = /^(node:(fs|net|http|https|child_process|dgram|dns|tls)|pg|ioredis|bullmq)\b/;
-  expect(imports.filter(({ owner, target }) => owner === 'core' && io.test(target))).toEqual([]);
+  expect(imports.filter(({ owner, target }) => ['core', 'steps'].includes(owner) && io.test(target))).toEqual([]);
 });

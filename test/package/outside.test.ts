@@ -41,6 +41,7 @@ const PROJECT = {
     },
     include: ['pantry'],
   }),
+  'small.stock': 'TEA*1\nOATS\n',
   'job.js': `
     import { addToStock, onExport, stockList } from 'pantry';
     import { job } from 'rowmill';
@@ -80,6 +81,12 @@ test('a package adds a format, a sink and a trigger, which survive kill -9', { t
   const { cwd, cli } = install();
   const compiled = await spawnNode([join(ROOT, 'node_modules/typescript/bin/tsc')], { cwd }).ended;
   expect(compiled).toMatchObject({ status: 0, stdout: '' });
+
+  const checked = await spawnNode([cli, 'run', 'job.js', 'small.stock', '--check', '--json'], { cwd }).ended;
+  expect(JSON.parse(checked.stdout)).toMatchObject({
+    firstPayload: { sku: 'TEA', quantity: 1 },
+    unreadable: [{ line: 2, type: 'NO_QUANTITY' }],
+  });
 
   // This process never has the package's code.
   const bare = await startRowmill('postgres', [], { roles: ['api'], port: 0 });

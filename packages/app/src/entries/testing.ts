@@ -1,3 +1,4 @@
+export { checkDatabase } from '../testing/conformance/database.ts';
 export { checkFormat, type FormatSample } from '../testing/conformance/format.ts';
 export { checkSink, type SinkSample, type SinkTrial } from '../testing/conformance/sink.ts';
 export { checkSource, type SourceSample } from '../testing/conformance/source.ts';
