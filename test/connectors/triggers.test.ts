@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { appendFile, cp, rename, symlink, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -102,6 +103,18 @@ describe.concurrent('a watched file', () => {
     await until(() => expect(namesIn(root, 'in')).toEqual([]));
     expect(namesIn(root, 'failed')).toEqual(['open-quote.CSV']);
     expect(await runsOf(second)).toHaveLength(2);
+  });
+
+  test('that version 0.1 took is passed over', async (context) => {
+    const root = createFolder({ 'a.csv': 'n\n1\n' });
+    await utimes(join(root, 'a.csv'), 1e9, 1e9);
+    const key = createHash('sha256')
+      .update([join(root, 'a.csv'), 4, 1e12].join('\0'))
+      .digest('base64url');
+    const before = await serve(context, 'postgres', [], { roles: [] });
+    await before.sql(`insert into rowmill.watched_files values ('watch', $1, 'rold', true)`, [key]);
+    const mill = await serve(context, 'postgres', [watching(root, '*.csv')], { env: before.env });
+    await until(() => expect(logged(mill, /Passed over .*a\.csv: run rold has taken/)).toHaveLength(1));
   });
 
   test('is not taken if it would be moved to where it is', async (context) => {

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import {
   classify,
-  type Database,
   JobError,
   type Savepoint,
   type SavepointOwner,
+  type StepDatabase,
   type Transaction,
 } from '@rowmill/core';
 import { rulesFor } from './rules.ts';
@@ -13,7 +13,7 @@ const TABLE = 'rowmill_check';
 const OWNER: SavepointOwner = { id: () => 'check', kind: () => 'other', handlers: undefined, note() {} };
 
 /** Rejects with the first rule that a database breaks. It creates the table `rowmill_check`, and drops it at the end. */
-export async function checkDatabase(database: Database): Promise<void> {
+export async function checkDatabase(database: StepDatabase): Promise<void> {
   const rule = rulesFor('The database');
   const session = { name: 'rowmill check', timeZone: undefined, signal: new AbortController().signal };
   const reader = database.reader(session);
