@@ -8,7 +8,7 @@ import {
   storeOutcome,
   type Work,
 } from '@rowmill/engine';
-import { deleteBlocks, type Release, releaseTask, saveGroupSize, selectLowestUpstream } from '@rowmill/ledger';
+import { type Release, releaseTask, saveGroupSize, selectLowestUpstream } from '@rowmill/ledger';
 import {
   emptyOutcome,
   extentOf,
@@ -107,7 +107,10 @@ function commit(work: Work, { blockIds }: Taken, outcome: Outcome, release: Rele
     release: { survived: true, attempt: 0, ...release },
     interruption: outcome.interruption,
     async store(tx, tally) {
-      await Promise.all([deleteBlocks(tx, blockIds), storeOutcome(tx, work, outcome, tally)]);
+      await Promise.all([
+        work.session.record(tx, { kind: 'gathered', blockIds }),
+        storeOutcome(tx, work, outcome, tally),
+      ]);
     },
   });
 }

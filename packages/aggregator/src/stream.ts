@@ -11,7 +11,7 @@ import {
   storeOutcome,
   type Work,
 } from '@rowmill/engine';
-import { deleteBlocks, markPaused, pinLease, releaseTask } from '@rowmill/ledger';
+import { markPaused, pinLease, releaseTask } from '@rowmill/ledger';
 import {
   emptyOutcome,
   failInAggregator,
@@ -67,7 +67,7 @@ export async function streamRecords(work: Work, aggregator: StreamAggregator): P
       else if (blame) failInAggregator(outcome, step, record, blame.error);
       else outcome.leaving.push(record);
     }
-    await deleteBlocks(tx, [block.id]);
+    await session.record(tx, { kind: 'gathered', blockIds: [block.id] });
     await storeOutcome(tx, work, outcome, tally);
   }
   await commitBlocks(work, { store: async (_, total) => void Object.assign(total, tally) });

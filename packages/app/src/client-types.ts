@@ -3,7 +3,7 @@ import type { Input, InputOptions } from './submission.ts';
 
 /** The servers that `rowmill serve` uses. */
 export interface ConnectOptions {
-  /** Default: `DATABASE_URL`. */
+  /** The ledger's Postgres. Default: `ROWMILL_LEDGER_URL`, or else `DATABASE_URL`. */
   databaseUrl?: string;
   /** Default: `REDIS_URL`. */
   redisUrl?: string;

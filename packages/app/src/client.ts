@@ -2,20 +2,20 @@ import { UserError } from '@rowmill/core';
 import { reportOf, submitRun, waitForRun } from '@rowmill/engine';
 import type { Client, ConnectOptions } from './client-types.ts';
 import { openEngine } from './open-engine.ts';
-import { readSettings } from './settings.ts';
+import { isMysqlUrl, readSettings } from './settings.ts';
 import { toSubmission } from './submission.ts';
 
 export async function openClient(options: ConnectOptions): Promise<Client> {
   const defaults = readSettings();
-  const { databaseUrl = defaults.databaseUrl, redisUrl = defaults.redisUrl } = options;
-  if (!databaseUrl) {
+  const { databaseUrl: ledgerUrl = defaults.ledgerUrl, redisUrl = defaults.redisUrl } = options;
+  if (!ledgerUrl || isMysqlUrl(ledgerUrl)) {
     throw new UserError(
       'invalid',
-      'connect() needs DATABASE_URL: the embedded database takes one process, so nobody could do the work. ' +
+      'connect() needs DATABASE_URL or ROWMILL_LEDGER_URL to name a Postgres: the embedded database takes one process, so nobody could do the work. ' +
         'Without a server, send the input to the HTTP API of "rowmill serve".',
     );
   }
-  const engine = await openEngine({ ...defaults, databaseUrl, redisUrl });
+  const engine = await openEngine({ ...defaults, ledgerUrl, redisUrl });
   const closed = new AbortController();
 
   return {

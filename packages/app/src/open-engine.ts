@@ -1,8 +1,10 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import type { DatabaseHandle } from '@rowmill/core';
 import { redact, redactJson } from '@rowmill/core';
 import type { Engine } from '@rowmill/engine';
+import { Databases } from '@rowmill/engine';
 import { migrate, type Postgres, queuePrefix } from '@rowmill/ledger';
 import { openPglite, openPostgres } from '@rowmill/postgres';
 import { openQueues } from '@rowmill/queue';
@@ -18,6 +20,8 @@ export interface EngineOptions {
   processId?: string;
   /** How many statements and transactions can run at once. */
   connections?: number;
+  /** For tests: what takes the place of every database that a job names. Without a handle, the ledger's does. */
+  standIn?: { handle: DatabaseHandle | undefined };
 }
 
 export interface OpenEngine extends Engine {
@@ -26,29 +30,42 @@ export interface OpenEngine extends Engine {
 
 /** Connects to the ledger, brings it up to date, and connects to its queues. It starts no service. */
 export async function openEngine(settings: Settings, options: EngineOptions = {}): Promise<OpenEngine> {
-  const { databaseUrl, redisUrl, directory, logLevel } = settings;
+  const { ledgerUrl, redisUrl, directory, logLevel } = settings;
   const { log = pino({ level: logLevel, hooks: { streamWrite: redactJson } }, process.stderr), connections = 4 } =
     options;
   const processId = options.processId ?? `rowmill ${randomBytes(6).toString('hex')}`;
   const database =
     options.database ??
-    (await (databaseUrl ? openPostgres(databaseUrl, { name: processId, connections }) : openPglite(directory)));
+    (await (ledgerUrl ? openPostgres(ledgerUrl, { name: processId, connections }) : openPglite(directory)));
   const closeDatabase = async (): Promise<void> => (options.database ? undefined : database.close());
 
   try {
-    if (!options.database && !databaseUrl) await keepOutOfGit(directory);
+    if (!options.database && !ledgerUrl) await keepOutOfGit(directory);
     await migrate(database);
     // An embedded ledger has one process, so a Redis would add nothing.
     const backend =
       redisUrl && !database.embedded
-        ? { redisUrl, prefix: await queuePrefix(database, addressOf(databaseUrl)) }
+        ? { redisUrl, prefix: await queuePrefix(database, addressOf(ledgerUrl)) }
         : { database };
     const queues = await openQueues(backend, log);
-    return { database, queues, connectors, log, processId, close: () => queues.close().finally(closeDatabase) };
+    const { standIn } = options;
+    const fallback = standIn ? standIn.handle : otherDatabaseOf(settings);
+    const databases = new Databases({ ledgerUrl, fallback, standsIn: standIn !== undefined, connections });
+    const close = (): Promise<void> =>
+      queues
+        .close()
+        .finally(() => databases.close())
+        .finally(closeDatabase);
+    return { database, databases, queues, connectors, log, processId, close };
   } catch (error) {
     await closeDatabase();
     throw error;
   }
+}
+
+/** The database of `DATABASE_URL`, unless it is the ledger's. */
+export function otherDatabaseOf({ databaseUrl, ledgerUrl }: Settings): DatabaseHandle | undefined {
+  return databaseUrl && databaseUrl !== ledgerUrl ? connectors.databaseAt(databaseUrl) : undefined;
 }
 
 /** The same for every user and password. A digest, so that the ledger keeps no part of the URL. */

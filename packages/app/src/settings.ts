@@ -2,8 +2,10 @@ import { resolve } from 'node:path';
 import { quote, toMillis, UserError } from '@rowmill/core';
 
 export interface Settings {
-  /** Without it, the ledger and `db` are an embedded database in `directory`. */
+  /** For jobs that name no database. Without it, they use the ledger's. */
   databaseUrl: string | undefined;
+  /** Without it, the ledger is an embedded database in `directory`. */
+  ledgerUrl: string | undefined;
   /** Without it, the queues are in the database. */
   redisUrl: string | undefined;
   smtpUrl: string | undefined;
@@ -24,8 +26,13 @@ export function readSettings(env: NodeJS.ProcessEnv = processEnv()): Settings {
   if (!LOG_LEVELS.includes(logLevel)) {
     throw new UserError('invalid', `LOG_LEVEL must be one of ${LOG_LEVELS.join(', ')}, but is ${quote(logLevel)}.`);
   }
+  const [databaseUrl, ledgerUrl] = [read('DATABASE_URL'), read('ROWMILL_LEDGER_URL')];
+  if (isMysqlUrl(ledgerUrl)) {
+    throw new UserError('invalid', 'ROWMILL_LEDGER_URL must be a Postgres. MySQL goes in DATABASE_URL.');
+  }
   return {
-    databaseUrl: read('DATABASE_URL'),
+    databaseUrl,
+    ledgerUrl: ledgerUrl ?? (isMysqlUrl(databaseUrl) ? undefined : databaseUrl),
     redisUrl: read('REDIS_URL'),
     smtpUrl: read('SMTP_URL'),
     mailFrom: read('MAIL_FROM'),
@@ -34,6 +41,10 @@ export function readSettings(env: NodeJS.ProcessEnv = processEnv()): Settings {
     retention: readRetention(read('ROWMILL_RETENTION') ?? '30d'),
     logLevel,
   };
+}
+
+export function isMysqlUrl(url = ''): boolean {
+  return /^(mysql|mariadb):/i.test(url);
 }
 
 /** A bare `30` would be milliseconds, and would purge every run at once. */

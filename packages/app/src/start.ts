@@ -66,9 +66,10 @@ export async function start(options: StartOptions): Promise<Services> {
   checkSteps(jobs, options.steps);
   const budget = budgetFor(roles, concurrency);
   const engine = await openEngine(settings, { ...options, connections: budget.total });
-  const outbox = engine.database.embedded
-    ? { store: folderStore, folder: join(settings.directory, 'outbox') }
-    : undefined;
+  const outbox =
+    engine.database.embedded && !settings.databaseUrl
+      ? { store: folderStore, folder: join(settings.directory, 'outbox') }
+      : undefined;
   const mailer =
     options.mailer ?? createMailer({ smtpUrl: settings.smtpUrl, from: settings.mailFrom, outbox, log: engine.log });
   const host = createHost(engine, { jobs, mailer, concurrency, taskConnections: budget.tasks, owner });

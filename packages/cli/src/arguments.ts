@@ -57,9 +57,10 @@ export async function withReading<Options extends object>(
 export const shared = {
   param: () => new Option('--param <name=value>', 'a parameter of the run, as text; repeatable').argParser(addPair),
   workers: () =>
-    new Option('--workers <count>', 'working processes; more than one needs DATABASE_URL').argParser(
-      wholeNumber(1, 256),
-    ),
+    new Option(
+      '--workers <count>',
+      'working processes; more than one needs a Postgres server for the ledger',
+    ).argParser(wholeNumber(1, 256)),
   limit: () =>
     new Option('--max-failed-records <count>', 'stop when more have failed; -1 is no limit').argParser(wholeNumber(-1)),
   timeZone: () =>

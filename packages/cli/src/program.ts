@@ -9,7 +9,7 @@ const READERS = ['run', 'import', 'submit'];
 
 const FOOTER = `
 Start with "rowmill init". Each verb has an example under "rowmill <verb> --help".
-Without DATABASE_URL, Rowmill keeps an embedded database in .rowmill/.`;
+DATABASE_URL names a Postgres or a MySQL. Without it, Rowmill keeps an embedded database in .rowmill/.`;
 
 /** A verb's code is loaded only when it is called: help is instant, and the supervisor of a run stays small. */
 const control = () => import('./verbs/control.ts');

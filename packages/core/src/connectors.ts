@@ -1,4 +1,5 @@
 import { isCustom } from './custom-format.ts';
+import type { DatabaseHandle } from './database.ts';
 import { JobError } from './errors.ts';
 import type { Decoder, Layout, SliceFormat, SubmittedInput } from './format.ts';
 import type { Job } from './job.ts';
@@ -10,6 +11,8 @@ export interface Connectors {
   formats: readonly SliceFormat[];
   /** By the scheme of their paths. The store of plain paths is under ''. */
   stores: Readonly<Record<string, Store>>;
+  /** By the URL's scheme. */
+  databaseAt(url: string): DatabaseHandle;
   /** For a job that names no source. It throws a `UserError` if the input's format is not clear. */
   sourceFor(input: SubmittedInput): Source;
   /** Tells by an input's first bytes. */

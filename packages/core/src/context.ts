@@ -1,10 +1,14 @@
 import type { SendMailOptions } from 'nodemailer';
 import type { Logger } from 'pino';
-import type { QueryResult } from './database.ts';
 import type { AnyRow } from './reader.ts';
 import type { FailedRecord } from './record.ts';
 
 export type Records<T = unknown> = Iterable<T> | AsyncIterable<T>;
+
+export interface QueryResult<Row> {
+  rows: Row[];
+  rowCount: number;
+}
 
 /** The database, inside the transaction that also marks the records as done. */
 export interface Db {

@@ -1,14 +1,10 @@
+import type { Db, QueryResult } from './context.ts';
 import type { Reader } from './reader.ts';
 import type { JobRecord } from './record.ts';
 import type { Table, Tables } from './tables.ts';
 
-export interface QueryResult<Row> {
-  rows: Row[];
-  rowCount: number;
-}
-
 /** What `mysql(url)` and `postgres(url)` give: for `database` on a job, a step or `sql()`, and for `uses`. */
-export interface DatabaseHandle {
+export interface DatabaseHandle<InUses = ReadOnlyDb> {
   readonly kind: 'database';
   /** The function that made it, for messages. */
   readonly name: string;
@@ -16,7 +12,12 @@ export interface DatabaseHandle {
   readonly url: string | undefined;
   /** `connections` is how many transactions may be open at once. A wrong setting rejects with a `UserError`. */
   open(url: string, options: { connections: number }): Promise<Database>;
+  /** Carries a type to the context; never set. */
+  readonly types?: InUses;
 }
+
+/** A database of a job's `uses`. Each statement runs on its own, and cannot write. */
+export type ReadOnlyDb = Pick<Db, 'query'>;
 
 /** What a task needs of the database behind `db`, the table sinks and `sql()`. */
 export interface StepDatabase {
@@ -38,7 +39,7 @@ export interface Database extends StepDatabase {
     values: readonly unknown[],
     options: Pick<SessionOptions, 'timeZone'>,
   ): Promise<QueryResult<Row>>;
-  /** For `rowmill sql` and a test's setup: any one statement, committed at once. */
+  /** For `rowmill sql` and a test's setup: a statement, committed at once. Without `values` it may be a script, whose `rowCount` is -1. */
   execute<Row>(text: string, values?: readonly unknown[]): Promise<QueryResult<Row>>;
   readonly receipts: Receipts;
   /** Ends the transaction that was begun under this name, if any process still has it open. */
@@ -64,8 +65,8 @@ export interface Receipts {
   /** Some receipt that another ledger has left for this job. */
   findForeign(own: Pick<Receipt, 'ledger' | 'job'>): Promise<Receipt | undefined>;
   deleteForeign(own: Pick<Receipt, 'ledger' | 'job'>): Promise<void>;
-  /** Deletes this ledger's receipts for the job, except the one with `id` and those of the `runs`. */
-  deleteOwn(own: Pick<Receipt, 'ledger' | 'job'>, keep: { id: string; runs: readonly string[] }): Promise<void>;
+  /** Deletes the receipts that this ledger has for the job and the run, except the one with `id`. */
+  deleteOthers(newest: Receipt): Promise<void>;
 }
 
 export interface SessionOptions {

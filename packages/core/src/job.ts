@@ -1,6 +1,7 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { Birthplace } from './builder/birthplace.ts';
 import type { CompleteContext, Context } from './context.ts';
+import type { DatabaseHandle } from './database.ts';
 import type { GroupRecord, JobRecord } from './record.ts';
 import type { Report } from './report.ts';
 import type { GroupSink, SinkContext, StreamSink } from './sink.ts';
@@ -53,6 +54,8 @@ export interface Step {
   timeout: number | undefined;
   /** Its handlers only compute from their record. */
   pure: boolean;
+  /** Without one, the job's. */
+  database?: DatabaseHandle | undefined;
   verbs: Verb[];
   aggregator: GroupAggregator | StreamAggregator | undefined;
 }
@@ -86,7 +89,9 @@ export interface Job {
   /** Without one, the database's. */
   timeZone: string | undefined;
   params: StandardSchemaV1 | undefined;
-  uses: Record<string, Resource>;
+  /** Without one, that of `DATABASE_URL`. */
+  database: DatabaseHandle | undefined;
+  uses: Record<string, Resource | DatabaseHandle>;
   /** By the scheme of their paths. */
   stores: Record<string, Store>;
   triggers: Trigger[];

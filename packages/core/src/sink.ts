@@ -13,7 +13,7 @@ export interface SinkContext extends Context {
   readonly connection: Tables;
   readonly keyLog: KeyLog;
   /**
-   * For a sink of groups that is not transactional: whether each name is new to this step of this run. The names commit
+   * For an ordered sink of groups that is not transactional: whether each name is new to this step of this run. The names commit
    * with the group, so after a crash the same records get them again.
    */
   reserveNames(names: readonly string[]): Promise<boolean[]>;

@@ -1,4 +1,5 @@
 import type { Context, Records } from './context.ts';
+import type { DatabaseHandle } from './database.ts';
 import type { Format, Layout, Loading, SliceFormat, SliceLimits, SubmittedInput } from './format.ts';
 import type { Reader } from './reader.ts';
 import { UserError } from './user-error.ts';
@@ -14,8 +15,8 @@ export interface LoadContext {
   /** Slices records that come from code. */
   loadRecords(records: Records): Loading;
   openWatermark(scope: WatermarkScope): Promise<OpenWatermark>;
-  /** For reading the job's database, or the one at `url`. */
-  reader(url?: string): Reader;
+  /** For reading the job's database, or another, given as a handle or a URL. */
+  reader(database?: DatabaseHandle | string): Promise<Reader>;
 }
 
 /** Where a run's records come from, for `.from`. `csv()` and `sql()` give one. A generator function is often enough. */

@@ -1,11 +1,22 @@
 import { planOf } from '@rowmill/core';
-import { Dropped, emptyTally, storeFailures, storeTally, type Tally, underLease, type Work } from '@rowmill/engine';
 import {
+  countsOf,
+  Dropped,
+  emptyTally,
+  logNewErrors,
+  type Tally,
+  tallyFailures,
+  underLease,
+  type Work,
+} from '@rowmill/engine';
+import {
+  addCounts,
   type Connection,
   deleteLoadResults,
   deleteWork,
   insertBlocks,
   insertClaims,
+  insertFailures,
   insertSteps,
   type NewClaim,
   pinLease,
@@ -80,7 +91,9 @@ export class BlockWriter {
     await this.#takeChunk()(tx);
     const { failed, steps } = this.tally;
     const counted = failed > 0 || steps.some(({ accepted, skipped }) => accepted + skipped > 0);
-    return counted ? storeTally(tx, this.#work, this.tally) : () => {};
+    const unseen = counted ? await addCounts(tx, this.#work.run.id, countsOf(this.#work, this.tally)) : [];
+    if (!unseen) throw new Dropped('The run has ended.');
+    return () => logNewErrors(this.#work, this.tally, unseen);
   }
 
   #takeChunk(): (tx: Connection) => Promise<void> {
@@ -97,7 +110,7 @@ export class BlockWriter {
         first && clearLoad(tx, work),
         insertClaims(tx, work.run.id, claims),
         insertBlocks(tx, work.run.id, blocks),
-        storeFailures(tx, work, failures, this.tally),
+        insertFailures(tx, work.run.id, tallyFailures(failures, this.tally)),
       ]);
       if (!claimed) throw new Dropped('Another run has just claimed some of these records.');
     };

@@ -12,6 +12,7 @@ import {
   unpack,
 } from '@rowmill/core';
 import {
+  DatabaseInDoubt,
   Dropped,
   digestParams,
   MAX_CRASHES,
@@ -19,11 +20,15 @@ import {
   packParams,
   refuseIfDuplicate,
   runSinkHooks,
+  slotsOf,
+  stepsWithNames,
   underLease,
+  useSlot,
   type Work,
 } from '@rowmill/engine';
 import {
   type Connection,
+  createNames,
   decideEnding,
   decideToSkip,
   deleteTask,
@@ -31,7 +36,6 @@ import {
   markInputsWorked,
   type Phase,
   pinLease,
-  publishLoad,
   saveCheckedParams,
   saveCheckedParamsHash,
 } from '@rowmill/ledger';
@@ -50,14 +54,15 @@ export async function loadRun(work: Work): Promise<void> {
     if (facts.paramsError) throw facts.paramsError;
     await storeParams(work);
     if (run.input && !run.forced) await refuseIfDuplicate(work.session.outside, run.id, traitsOf(work.job));
+    await checkDatabases(work);
     if (phase === 'input') await runOnStart(work);
     phase = 'load';
     log.info({ input: run.input?.name }, 'loading');
-    await runSinkHooks(work, 'prepare');
-    await work.session.commit();
+    await prepareSinks(work);
     await load(work);
   } catch (error) {
-    if (mayPass(error) || error instanceof Dropped || work.session.signal.aborted) throw error;
+    if (mayPass(error) || error instanceof Dropped || error instanceof DatabaseInDoubt || work.session.signal.aborted)
+      throw error;
     await (error instanceof ConsentNeeded ? skipRun(work, error) : failRun(work, phase, error));
   }
 }
@@ -75,6 +80,26 @@ async function storeParams({ job, run, task, session, facts }: Work): Promise<vo
   });
 }
 
+/** Leaves the job's own database in use. */
+async function checkDatabases(work: Work): Promise<void> {
+  for (const slot of slotsOf(work).toReversed()) {
+    const other = await useSlot(work, slot);
+    await other?.verify({ loading: true });
+    if (slot.steps.some((step) => work.steps[step]?.aggregator?.sink?.transactional)) await other?.ensureReceipts();
+  }
+}
+
+/** Leaves the job's own database in use. */
+async function prepareSinks(work: Work): Promise<void> {
+  const { run, session } = work;
+  for (const step of stepsWithNames(work)) await createNames(session.outside, run.id, step);
+  for (const slot of slotsOf(work).toReversed()) {
+    await useSlot(work, slot);
+    await runSinkHooks(work, slot.steps, 'prepare');
+    await session.commit();
+  }
+}
+
 async function load(work: Work): Promise<void> {
   const { job, run, task, session, log } = work;
   const writer = new BlockWriter(work);
@@ -85,13 +110,14 @@ async function load(work: Work): Promise<void> {
 
   const tx = await session.transaction();
   const [, logErrors] = await Promise.all([
-    underLease(deleteTask(tx, task)),
+    underLease(pinLease(tx, task)),
     writer.finish(tx),
     taken.fromRuns.length > 0 && insertRunLinks(tx, run.id, taken.fromRuns),
     taken.fromRuns.length > 0 && markInputsWorked(tx, taken.fromRuns),
   ]);
-  const published = await publishLoad(tx, run.id, planOf(job), {
-    ...taken,
+  const { fromRuns: _, ...counts } = taken;
+  const loaded = {
+    ...counts,
     total: writer.total,
     carried: writer.carried,
     layout: JSON.stringify(layout),
@@ -100,10 +126,13 @@ async function load(work: Work): Promise<void> {
     failureLimit: failureLimit(job, writer.total - writer.carried),
     maxConcurrency: job.maxConcurrency ?? null,
     readsQuery: job.source?.reads === 'query' && run.input?.kind !== 'records' && !run.retryOf,
-  });
-  if (!published) throw new Dropped('The run has been paused or cancelled.');
+  };
+  await Promise.all([
+    session.record(tx, { kind: 'task' }),
+    session.record(tx, { kind: 'load', plan: planOf(job), loaded }),
+  ]);
   await session.commit();
-  run.maxConcurrency = published.maxConcurrency;
+  run.maxConcurrency = loaded.maxConcurrency;
   log.info({ records: writer.total }, 'loaded');
   logErrors();
 }

@@ -1,12 +1,11 @@
 import { ConsentNeeded, type Context, findUnstorable, pack, quote, UserError } from '@rowmill/core';
-import { openStepHost, underLease, type Work } from '@rowmill/engine';
-import { pinLease, saveFirstVars } from '@rowmill/ledger';
+import { openStepHost, type Work } from '@rowmill/engine';
 import { runHook } from '@rowmill/steps';
 import { isRejectsFile } from './source.ts';
 
 /** It commits on its own, so a load that starts again does not repeat it. */
 export async function runOnStart(work: Work): Promise<void> {
-  const { job, run, task, session, facts } = work;
+  const { job, run, session, facts } = work;
   if (!job.onStart) return;
   let started = await callOnStart(work);
   // A job that empties its table for each file would be left with the corrected rows alone.
@@ -21,9 +20,7 @@ export async function runOnStart(work: Work): Promise<void> {
     }
   }
 
-  const tx = await session.transaction();
-  await underLease(pinLease(tx, task));
-  await saveFirstVars(tx, run.id, started.vars, started.deletes);
+  await session.record(await session.transaction(), { kind: 'vars', vars: started.vars, deletes: started.deletes });
   await session.commit();
   facts.vars = started.vars;
   run.startDeleted = started.deletes;

@@ -11,7 +11,7 @@ import {
   UserError,
   watchParams,
 } from '@rowmill/core';
-import { homeOf, refuseIfCorrectedCopy, type Work } from '@rowmill/engine';
+import { homeOf, readerFor, refuseIfCorrectedCopy, type Work } from '@rowmill/engine';
 import { saveInputFacts } from '@rowmill/ledger';
 import { type RecordHome, sliceBlock } from '@rowmill/steps';
 import type { BlockWriter } from './block-writer.ts';
@@ -125,6 +125,6 @@ async function open(work: Work, context: Context, limits: SliceLimits, reader: I
     limits,
     loadRecords: (records) => loadRecords(records, limits),
     openWatermark: (scope) => openWatermark(work, scope),
-    reader: (url) => session.reader(url),
+    reader: (database) => readerFor(work, database),
   });
 }

@@ -2,11 +2,14 @@ import type { Connectors } from '@rowmill/core';
 import type { Postgres } from '@rowmill/ledger';
 import type { Consumer, Queues } from '@rowmill/queue';
 import type { Logger } from 'pino';
+import type { Databases } from './databases.ts';
 
 /** A process's connections to one ledger and its queues. */
 export interface Engine {
   database: Postgres;
   queues: Queues;
+  /** The databases that jobs use beside the ledger's. */
+  databases: Databases;
   connectors: Connectors;
   log: Logger;
   /** Also the `application_name` of its connections. */

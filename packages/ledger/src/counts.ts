@@ -32,6 +32,7 @@ export async function addCounts(
   tx: Connection,
   runId: string,
   counts: Counts,
+  prepared = false,
 ): Promise<Pick<ErrorCount, 'step' | 'type'>[] | undefined> {
   const steps = counts.steps.map((step, position) => {
     const seen = counts.writes.filter((writes) => writes.position === position);
@@ -50,7 +51,7 @@ export async function addCounts(
     `with run as (
        update rowmill.runs set successful = successful + $2, failed = failed + $3, carried_failed = carried_failed + $7,
          ending = coalesce(ending, case when failed + $3 - carried_failed - $7 > failure_limit then 'stopped' end)
-       where id = $1 and status in ('loading', 'running', 'paused') returning id
+       where id = $1 and (status in ('loading', 'running', 'paused') or $9) returning id
      ), steps as (
        update rowmill.steps s
        set accepted = s.accepted + c.accepted, skipped = s.skipped + c.skipped, failed = s.failed + c.failed,
@@ -79,6 +80,7 @@ export async function addCounts(
       progress,
       counts.carriedFailed,
       touched.map(({ position }) => position),
+      prepared,
     ],
   );
   try {

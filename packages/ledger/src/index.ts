@@ -8,21 +8,23 @@ export {
   type PgTransaction,
   type Postgres,
   type PostgresTransaction,
-  readerAt,
   type TaskDatabase,
   taskDatabase,
 } from '@rowmill/postgres';
 export * from './blocks.ts';
+export * from './changes.ts';
 export * from './claims.ts';
 export * from './counts.ts';
 export * from './failures.ts';
 export * from './input-hashes.ts';
 export * from './inputs.ts';
+export * from './job-databases.ts';
 export * from './jobs.ts';
 export * from './later-runs.ts';
 export * from './limiters.ts';
 export * from './migrate.ts';
 export * from './ordering.ts';
+export * from './prepared.ts';
 export * from './privileges.ts';
 export * from './processes.ts';
 export * from './purge.ts';

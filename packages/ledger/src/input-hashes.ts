@@ -165,18 +165,11 @@ export async function deleteNeedlessHash(db: Connection, runId: string): Promise
   );
 }
 
-/**
- * If `table` (quoted for SQL) is empty, marks the inputs of the job's ended runs as undone, so they may be loaded
- * again.
- */
-export async function undoInputsIfEmpty(db: Connection, job: string, table: string): Promise<boolean> {
-  const { rowCount } = await db.queryExact(
-    `with empty as (select where not exists (select from ${table})),
-       undone as (
-         update rowmill.input_hashes h set undone = true from empty
-         where job = $1 and not undone and not exists (select from rowmill.runs where id = h.run_id and ended_at is null))
-     select from empty`,
-    [job],
+/** Marks the inputs of the job's ended runs as undone, so that they may be loaded again. `asOf` is by the ledger's clock. */
+export async function undoInputs(db: Connection, job: string, asOf: Date): Promise<void> {
+  await db.query(
+    `update rowmill.input_hashes h set undone = true where job = $1 and not undone
+       and not exists (select from rowmill.runs where id = h.run_id and (ended_at is null or ended_at > $2))`,
+    [job, asOf],
   );
-  return rowCount === 1;
 }

@@ -54,14 +54,15 @@ export async function selectInputSlices(db: Connection, runId: string): Promise<
 
 /**
  * Runs whose stored input can be deleted: the run will not load again and no block refers to the input, or the upload
- * was interrupted over an hour ago and never became a run.
+ * was interrupted over an hour ago and never became a run. A handler's `submit` becomes one only when its task commits.
  */
 export async function runsWithSpentInput(db: Connection): Promise<string[]> {
   const { rows } = await db.query<{ id: string }>(
     `select i.id
      from (select run_id as id, max(stored_at) as stored_at from rowmill.inputs group by run_id) i
      left join rowmill.runs r using (id)
-     where case when r.id is null then i.stored_at < now() - interval '1 hour'
+     where case when r.id is null then i.stored_at < now() - interval '1 hour' and not exists (
+         select from rowmill.tasks where ticketed_at < i.stored_at or receipt is not null)
        else (r.loaded or (r.ended_at is not null and r.ending <> 'skipped'))
          and not exists (select from rowmill.blocks where run_id = r.id and body is null) end`,
   );

@@ -13,20 +13,37 @@ export async function dropNames(tx: Connection, runId: string, step: number): Pr
   await tx.exec(`drop table if exists ${tableOf(runId, step)}`);
 }
 
-/** For each name, whether this is its first use in the step. */
-export async function insertNames(
-  tx: Connection,
+/** SQL: the names in `$1` with their places. They travel as bytes, because the database's encoding may lack a character. */
+const NAMED = `named as (
+  select at, case getdatabaseencoding() when 'UTF8' then convert_from(bytes, 'UTF8') else encode(bytes, 'escape') end as name
+  from unnest($1::bytea[]) with ordinality as given(bytes, at))`;
+
+/** As `insertNames`, without inserting. */
+export function findFreeNames(
+  db: Connection,
   runId: string,
   step: number,
   names: readonly string[],
 ): Promise<boolean[]> {
-  // As bytes, because the database's encoding may lack a name's characters.
-  const { rows } = await tx.queryExact<{ at: number }>(
-    `with named as (
-       select at, case getdatabaseencoding() when 'UTF8' then convert_from(bytes, 'UTF8') else encode(bytes, 'escape') end as name
-       from unnest($1::bytea[]) with ordinality as given(bytes, at)
-     ), granted as (insert into ${tableOf(runId, step)} select name from named on conflict do nothing returning name)
-     select min(at)::int - 1 as at from named join granted using (name) group by name`,
+  return grant(
+    db,
+    names,
+    `select name from named where not exists (select from ${tableOf(runId, step)} where name = named.name)`,
+  );
+}
+
+/** For each name, whether this is its first use in the step. */
+export function insertNames(tx: Connection, runId: string, step: number, names: readonly string[]): Promise<boolean[]> {
+  return grant(
+    tx,
+    names,
+    `insert into ${tableOf(runId, step)} select name from named on conflict do nothing returning name`,
+  );
+}
+
+async function grant(db: Connection, names: readonly string[], granting: string): Promise<boolean[]> {
+  const { rows } = await db.queryExact<{ at: number }>(
+    `with ${NAMED}, granted as (${granting}) select min(at)::int - 1 as at from named join granted using (name) group by name`,
     [names.map((name) => Buffer.from(name))],
   );
   const granted = new Set(rows.map(({ at }) => at));

@@ -15,7 +15,8 @@ export async function decideEnding(
      set ending = case when ending = 'cancelled' then ending else $2 end, exceptions = exceptions || $3,
        ended_at = null
      where id = $1 and (ended_at is null or status = 'stopped') and not published
-       and not exists (select from rowmill.tasks where run_id = r.id and kind = 'complete' and lease is not null)`,
+       and not exists (select from rowmill.tasks where run_id = r.id and kind = 'complete'
+         and num_nonnulls(lease, receipt, milestone) > 0)`,
     [id, ending, exceptions],
   );
   return rowCount === 1;
@@ -37,7 +38,8 @@ export function beginCompletion(db: Connection, id: string): Promise<Run | undef
     set: `ending = coalesce(ending, case when failed > 0 then 'completed_with_failures' else 'completed' end),
           reason = case when ending = 'skipped' then reason end, needs_consent = ending is not distinct from 'skipped',
           paused_for_plan = false, exceptions = exceptions - 'complete'`,
-    where: `ended_at is null and case when ending is null
+    where: `ended_at is null and not exists (select from rowmill.tasks where run_id = r.id and receipt is not null)
+            and case when ending is null
               then status = 'running' and not exists (select from rowmill.blocks where run_id = r.id)
               else (ending <> 'stopped' or status = 'running') and not exists (
                 select from rowmill.tasks where run_id = r.id and ticketed_at is not null and lease is not null)

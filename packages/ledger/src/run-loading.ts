@@ -1,7 +1,5 @@
 import { needsGathering, type PlannedStep } from '@rowmill/core';
 import type { Connection } from '@rowmill/postgres';
-import { changeStatus } from './run-status.ts';
-import type { Run } from './runs.ts';
 
 /** Saves the number of records loaded so far. Returns false if the run has been paused or is ending. */
 export async function saveLoadProgress(db: Connection, id: string, total: number): Promise<boolean> {
@@ -26,31 +24,34 @@ export interface Loaded {
   keyedBy: string[];
 }
 
-/** Starts a loaded run, so that its blocks get tickets. Each step that needs gathering gets its gather task. */
-export function publishLoad(
+/**
+ * Starts a loaded run, so that its blocks get tickets. Each step that needs gathering gets its gather task. False if the
+ * run has been paused or is ending, unless the load is `prepared`: the run then keeps that state.
+ */
+export async function publishLoad(
   tx: Connection,
   id: string,
   plan: readonly PlannedStep[],
   loaded: Loaded,
-): Promise<Run | undefined> {
-  return changeStatus(tx, id, 'running', {
-    columns: {
-      total: loaded.total,
-      carried: loaded.carried,
-      layout: loaded.layout,
-      shape: loaded.shape,
-      max_concurrency: loaded.maxConcurrency,
-      reads_query: loaded.readsQuery,
-      partial: loaded.partial,
-      already_done: loaded.alreadyDone,
-      left_to_others: loaded.leftToOthers,
-      keyed_by: loaded.keyedBy,
-    },
-    set: `loaded = true, loaded_at = clock_timestamp(), forced = false, failure_limit = $2,
-          ending = case when failed - carried_failed > $2::bigint then 'stopped' end,
-          oldest_origin = (select min(origin_seq) from rowmill.claims where run_id = $1)`,
-    where: `status = 'loading' and ending is null`,
-    values: [loaded.failureLimit, plan.flatMap((step, position) => (needsGathering(step) ? [position] : []))],
-    also: `insert into rowmill.tasks (run_id, kind, step) select id, 'gather', unnest($3::int[]) from changed`,
-  });
+  prepared: boolean,
+): Promise<boolean> {
+  const gathering = plan.flatMap((step, position) => (needsGathering(step) ? [position] : []));
+  const { rowCount } = await tx.query(
+    `with changed as (
+       update rowmill.runs r
+       set total = l.total, carried = l.carried, layout = $5, shape = l.shape, max_concurrency = l."maxConcurrency",
+         reads_query = l."readsQuery", partial = l.partial, already_done = l."alreadyDone",
+         left_to_others = l."leftToOthers", keyed_by = l."keyedBy", failure_limit = l."failureLimit",
+         loaded = true, loaded_at = clock_timestamp(), forced = false,
+         status = case status when 'loading' then 'running' else status end,
+         ending = coalesce(ending, case when failed - carried_failed > l."failureLimit" then 'stopped' end),
+         oldest_origin = (select min(origin_seq) from rowmill.claims where run_id = $1)
+       from json_to_record($2) as l(total bigint, carried bigint, shape text, "maxConcurrency" int, "readsQuery" bool,
+         partial bool, "alreadyDone" bigint, "leftToOthers" bigint, "keyedBy" text[], "failureLimit" bigint)
+       where id = $1 and ($4 or (status = 'loading' and ending is null)) returning id
+     ), tasks as (insert into rowmill.tasks (run_id, kind, step) select id, 'gather', unnest($3::int[]) from changed)
+     select from changed`,
+    [id, JSON.stringify({ ...loaded, layout: undefined }), gathering, prepared, loaded.layout],
+  );
+  return rowCount === 1;
 }

@@ -2,9 +2,14 @@ import type { Connection } from '@rowmill/postgres';
 import { changeStatus } from './run-status.ts';
 import type { Run } from './runs.ts';
 
-export function markPaused(db: Connection, id: string, reason: string, forPlan = false): Promise<Run | undefined> {
+export function markPaused(
+  db: Connection,
+  id: string,
+  reason: string,
+  { forPlan = false, needsConsent = false } = {},
+): Promise<Run | undefined> {
   return changeStatus(db, id, 'paused', {
-    columns: { reason, paused_for_plan: forPlan },
+    columns: { reason, paused_for_plan: forPlan, needs_consent: needsConsent },
     where: `status <> 'completing' and (ending is null or ending = 'stopped')`,
   });
 }
@@ -44,7 +49,9 @@ export function markResumed(
   return changeStatus(db, run.id, to, {
     set: `reason = null, paused_for_plan = false, ended_at = null, failure_limit = ${limit},
           ending = case when failed - carried_failed > ${limit} then 'stopped' end,
-          forced = forced or (needs_consent and $6), needs_consent = false, exceptions = exceptions - 'complete'`,
+          forced = forced or (needs_consent and $6 and not exists (
+            select from rowmill.job_databases where job = r.job and doubt = 'raised')),
+          needs_consent = false, exceptions = exceptions - 'complete'`,
     where: `status in ('paused', 'stopped', 'skipped') and has_turn = $2 and loaded = $3
             and (ending is null or ending in ('stopped', 'skipped'))`,
     values: [run.hasTurn, run.loaded, failureLimit !== undefined, failureLimit, force ?? false],

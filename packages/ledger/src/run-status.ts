@@ -16,7 +16,7 @@ interface Change {
   also?: string;
 }
 
-/** Every status change goes through this compare-and-set from a legal earlier status. Returns the run if it changed. */
+/** Every status change but a load's goes through this compare-and-set from a legal earlier status. Returns the run if it changed. */
 export async function changeStatus(db: Connection, id: string, to: Status, change: Change): Promise<Run | undefined> {
   const { columns = {}, set = [], where = 'true', values = [], also } = change;
   const assignments = Object.keys(columns)

@@ -8,6 +8,8 @@ export interface StepRow extends PlannedStep, StepCounts {
   waiting: number;
   /** Records that the step's upsert skipped, because later records had written their keys. */
   superseded: number;
+  /** Its sink has published ahead of the run's end, in a transaction of its own. */
+  published: boolean;
   /** Why the step is waiting out an outage. */
   waitReason: string | null;
   /**
@@ -30,7 +32,7 @@ export async function insertSteps(tx: Connection, runId: string, plan: readonly 
 export async function selectSteps(db: Connection, runIds: readonly string[]): Promise<StepRow[]> {
   const { rows } = await db.query<StepRow>(
     `select run_id as "runId", position, name, accept_policy as "acceptPolicy", aggregator, size, ordered,
-       accepted, skipped, failed, wrote, overwrote,
+       accepted, skipped, failed, wrote, overwrote, published,
        case when wait_until > now() - interval '1s' then wait_reason end as "waitReason",
        (select coalesce(sum(count), 0) from rowmill.blocks where run_id = s.run_id and step = s.position) as waiting,
        (select coalesce(sum(count), 0) from rowmill.superseded where run_id = s.run_id and step = s.position) as superseded
@@ -54,6 +56,13 @@ export async function markFinishedSteps(db: Connection, runId: string): Promise<
     [runId],
   );
   return rows;
+}
+
+export async function markStepsPublished(tx: Connection, runId: string, positions: readonly number[]): Promise<void> {
+  await tx.query('update rowmill.steps set published = true where run_id = $1 and position = any($2)', [
+    runId,
+    positions,
+  ]);
 }
 
 /** Keeps all of a step's tasks from starting for `delay` ms. */

@@ -22,6 +22,12 @@ export interface Task {
   startable: boolean;
   /** The positions of the run's steps that are waiting out an outage. */
   backedOffSteps: number[];
+  /** An earlier holder's outcome, which must be resolved before anything else happens to the task. */
+  prepared: { receipt: string; slot: string } | null;
+  /** Earlier leases, whose transactions another database may still have open. */
+  lostLeases: string[];
+  /** For a run's completion: the last thing that it has committed. */
+  milestone: 'published' | 'on complete' | null;
 }
 
 export interface LeaseRequest {
@@ -42,13 +48,14 @@ export async function claimTask(db: Connection, claim: LeaseRequest): Promise<{ 
        'expiries', t.expiries, 'crashes', t.crashes, 'suspect', t.suspect,
        'narrowTo', t.narrow_to, 'narrowUntil', t.narrow_until,
        'outageAge', coalesce(extract(epoch from now() - t.outage_since) * 1000, 0)::bigint,
-       'startable', ${WANTED},
+       'startable', ${WANTED}, 'lostLeases', t.lost_leases, 'milestone', t.milestone,
+       'prepared', case when t.receipt is not null then json_build_object('receipt', t.receipt, 'slot', t.receipt_slot) end,
        'backedOffSteps', array(select position from rowmill.steps where run_id = r.id and wait_until > now())) as task`,
     [claim.id, claim.generation, claim.lease, claim.holder],
   );
   if (!rows[0]) return undefined;
   const { task, ...run } = rows[0];
-  if (isInStep(task.kind) && task.backedOffSteps.includes(task.step)) task.startable = false;
+  if (isInStep(task.kind) && task.backedOffSteps.includes(task.step) && !task.prepared) task.startable = false;
   return { task, run };
 }
 
@@ -65,7 +72,7 @@ export async function renewLeases(
      )
      select owned.lease, t.id is null as lost from owned
      left join rowmill.tasks t on t.id = owned.id and t.lease = owned.lease left join rowmill.runs r on r.id = t.run_id
-     where t.id is null or (r.ending = 'cancelled' and t.kind <> 'complete')`,
+     where t.id is null or (r.ending = 'cancelled' and t.kind <> 'complete' and t.receipt is null)`,
     [owned.map(({ id }) => id), owned.map(({ lease }) => lease)],
   );
   return rows;
@@ -89,6 +96,15 @@ export async function deleteTask(tx: Connection, { id, lease }: Task): Promise<b
     [id, lease],
   );
   return rowCount === 1;
+}
+
+export async function saveMilestone(
+  tx: Connection,
+  { id, lease }: Task,
+  milestone: Task['milestone'],
+): Promise<boolean> {
+  const update = 'update rowmill.tasks set milestone = $3 where id = $1 and lease = $2';
+  return (await tx.query(update, [id, lease, milestone])).rowCount === 1;
 }
 
 /** What is left of a block when its first records are done. */
@@ -204,7 +220,7 @@ export async function expireLeases(database: Postgres, own: () => string[]): Pro
          suspect or not bool_or(suspect) over (partition by holder) as blamed
        from lapsed
      )
-     update rowmill.tasks t set lease = null, holder = null, ticketed_at = null,
+     update rowmill.tasks t set lease = null, holder = null, ticketed_at = null, lost_leases = lost_leases || lease,
        expiries = expiries + slow::int, crashes = crashes + (dead and blamed)::int, suspect = suspect or dead
      from judged where t.id = judged.id returning run_id as "runId", kind, dead`,
     [own(), embedded],

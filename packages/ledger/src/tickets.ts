@@ -26,11 +26,11 @@ const TICKET_COLUMNS = `t.id, t.run_id as "runId", r.job, r.owner, t.kind, t.ste
   t.first_index as "firstIndex", t.last_index as "lastIndex",
   (select name from rowmill.steps where run_id = t.run_id and position = t.step) as "stepName"`;
 
-/** SQL: whether the status of the run `r` lets the task `t` start. */
-export const WANTED = `case t.kind
+/** SQL: whether the status of the run `r` lets the task `t` start. A run cannot end with a prepared outcome. */
+export const WANTED = `((t.receipt is not null and (r.ending = 'cancelled' or r.status <> 'paused')) or case t.kind
   when 'complete' then r.status = 'completing'
   when 'load' then r.status = 'loading' and r.ending is null
-  else r.status = 'running' and r.ending is null end`;
+  else r.status = 'running' and r.ending is null end)`;
 
 /** SQL: the most tickets that one step of one run may have out, which is twice the concurrency of all workers. */
 const WINDOW = `(select greatest(8, 2 * sum(concurrency)) from rowmill.processes
@@ -81,6 +81,8 @@ export async function markTicketed(db: Connection, runId: string, most: number |
        union all
        select id from rowmill.tasks
        where run_id = $1 and kind in ('load', 'complete') and ticketed_at is null and not_before <= now()
+       union all
+       select id from rowmill.tasks where run_id = $1 and receipt is not null and not_before <= now()
      )
      update rowmill.tasks t set ticketed_at = now(), generation = generation + 1
      from rowmill.runs r

@@ -56,7 +56,7 @@ async function checkPlan({ database, log }: Engine, run: Run, processes: readonl
     const reason =
       `The job's steps have changed since this run loaded. The run has ${run.shape}, and the job now has ${other}. ` +
       'Start the earlier version of the job to let it finish, or cancel it.';
-    if (await markPaused(database, run.id, reason, true))
+    if (await markPaused(database, run.id, reason, { forPlan: true }))
       log.error({ job: run.job, run: run.id, reason }, 'run paused');
   } else if (run.pausedForPlan && other === undefined && deployed.some((shapes) => shapes.length > 0)) {
     if (await markResumed(database, run))

@@ -27,14 +27,11 @@ export class OrderedWrites {
   /** Resolves once the records are on their way, or held. */
   async start({ step: position, records }: ReadyRecords): Promise<void> {
     const progress = this.#progress;
-    const { steps, run, session } = progress.work;
+    const { steps, session } = progress.work;
     const step = steps[position] as Step;
     const host = await progress.hostFor(position);
     const outcome = emptyOutcome();
-    const encoded = await (step.aggregator as GroupAggregator).sink?.encode?.(
-      records,
-      session.encodeContext(run, position),
-    );
+    const encoded = await (step.aggregator as GroupAggregator).sink?.encode?.(records, session.encodeContext(position));
 
     await this.#writing;
     const flush = async () => {

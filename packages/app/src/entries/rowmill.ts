@@ -4,6 +4,7 @@ export type {
   AnyJob,
   CompleteContext,
   Context,
+  DatabaseHandle,
   Db,
   Duration,
   FailedRecord,
@@ -13,6 +14,7 @@ export type {
   JobRecord,
   Limiter,
   MailMessage,
+  ReadOnlyDb,
   Report,
   Resource,
   Sink,
@@ -51,6 +53,7 @@ export {
   xlsx,
   xml,
 } from '@rowmill/formats';
+export { postgres } from '@rowmill/postgres';
 export { insertInto, replaceTable, sql, upsertInto } from '@rowmill/sql';
 export { cron, every, onFile } from '@rowmill/triggers';
 export type { Client, ConnectOptions, RunHandle } from '../client-types.ts';

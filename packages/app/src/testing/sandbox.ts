@@ -1,4 +1,4 @@
-import type { Db } from '@rowmill/core';
+import type { DatabaseHandle, Db } from '@rowmill/core';
 import type { PgTransaction, Postgres } from '@rowmill/ledger';
 import { openPglite } from '@rowmill/postgres';
 
@@ -14,6 +14,8 @@ export interface Sandbox {
   readonly db: Db;
   /** Its schemas' own names, while they are put away. */
   schemas: string[];
+  /** The database that has the test's tables, if that is not this one. */
+  standIn?: DatabaseHandle | undefined;
 }
 
 const PUT_AWAY = 'rowmill_sandbox_';
@@ -33,8 +35,11 @@ export function createSandbox(): Sandbox {
     insert: (table, rows) => inSandbox(sandbox, (database) => plainDb(database).insert(table, rows)),
   };
   const sandbox: Sandbox = { id: ++sandboxes, db, schemas: [] };
-  sandboxOfDb.set(db, sandbox);
   return sandbox;
+}
+
+export function noteSandbox(db: Db, sandbox: Sandbox): void {
+  sandboxOfDb.set(db, sandbox);
 }
 
 export function findSandbox(db: Db): Sandbox | undefined {

@@ -1,12 +1,13 @@
 import {
   type AnyJob,
+  aDatabase,
+  type DatabaseHandle,
   type Db,
   type Flow,
   hasEnded,
   type Job,
   type JobRecord,
   type Report,
-  type Resource,
   type StepError,
   suggestNearest,
   toJob,
@@ -21,7 +22,8 @@ import { type Input, type InputOptions, toSubmission } from '../submission.ts';
 import { openMailbox, type SentMail } from './mailbox.ts';
 import { observe } from './observe.ts';
 import { plainDb } from './plain-db.ts';
-import { createSandbox, findSandbox, inSandbox } from './sandbox.ts';
+import { createSandbox, findSandbox, inSandbox, noteSandbox } from './sandbox.ts';
+import { standInDb } from './stand-in.ts';
 
 /** The options that `testJob` and `testStep` share. */
 export interface TestOptions<F extends Flow = Flow> {
@@ -32,6 +34,11 @@ export interface TestOptions<F extends Flow = Flow> {
   setup?: string | ((db: Db) => unknown);
   /** An earlier result's `db`, to go on with its tables and watermarks. Otherwise the database is empty. */
   db?: Db;
+  /**
+   * A test database that stands in for every database that the job names, and that `setup` and the result's `db` use.
+   * Without it, an empty Postgres in memory does.
+   */
+  database?: DatabaseHandle;
   /** Other jobs, for one that calls `submit`. Their runs are waited for too. */
   jobs?: AnyJob[];
 }
@@ -62,10 +69,16 @@ export async function testJob(given: AnyJob | Job, options: TestJobOptions = {})
   const { job, seen } = observe(withFakes(toJob(given), options.uses ?? {}));
   const sandbox = options.db ? findSandbox(options.db) : createSandbox();
   if (!sandbox) throw new UserError('invalid', 'The option db must be the db of an earlier testJob or testStep.');
+  const handle = options.database === undefined ? sandbox.standIn : aDatabase(options.database, 'The option database');
+  sandbox.standIn = handle;
+  const db = handle ? standInDb(handle) : sandbox.db;
+  noteSandbox(db, sandbox);
   const input = await toSubmission(options.input, options);
 
   return inSandbox(sandbox, async (database) => {
-    await setUp(database, options.setup);
+    const { setup } = options;
+    if (!handle) await setUp(database, setup);
+    else if (setup) await (typeof setup === 'string' ? db.query(setup) : setup(db));
     const log = pino({ level: process.env.LOG_LEVEL || 'silent' }, process.stderr);
     const { mailer, mail } = await openMailbox(log);
     const { engine, stop } = await start({
@@ -74,6 +87,7 @@ export async function testJob(given: AnyJob | Job, options: TestJobOptions = {})
       roles: ['dispatcher', 'worker', 'aggregator', 'tracker'],
       triggers: false,
       database,
+      standIn: { handle },
       log,
       mailer,
     });
@@ -83,7 +97,7 @@ export async function testJob(given: AnyJob | Job, options: TestJobOptions = {})
       const { id } = await submitRun(engine, { job: job.name, input, params: options.params, force: true });
       const report = reportOf(await waitForRun(engine, id));
       const records = await finalRecords(engine, id, seen);
-      return { report, records, mail, submitted: await waitForLaterRuns(engine, id), db: sandbox.db };
+      return { report, records, mail, submitted: await waitForLaterRuns(engine, id), db };
     } finally {
       await stop();
     }
@@ -91,7 +105,7 @@ export async function testJob(given: AnyJob | Job, options: TestJobOptions = {})
 }
 
 function withFakes(job: Job, fakes: object): Job {
-  const uses: Record<string, Resource> = { ...job.uses };
+  const uses: Job['uses'] = { ...job.uses };
   for (const [name, fake] of Object.entries(fakes)) {
     if (!Object.hasOwn(uses, name)) {
       const nearest = suggestNearest(name, Object.keys(uses));

@@ -15,6 +15,13 @@ export async function serve(paths: string[], { json, ...options }: ServeOptions)
   }
   const interrupted = onInterrupt(() => process.exit(1));
   const settings = readSettings();
+  if (settings.databaseUrl && !settings.ledgerUrl && !process.env.ROWMILL_DIR?.trim()) {
+    throw new UserError(
+      'invalid',
+      'The ledger, which knows what has been written, cannot be in MySQL. Set ROWMILL_LEDGER_URL to a Postgres, or set ' +
+        'ROWMILL_DIR to a folder that lasts and is backed up, to keep an embedded ledger there.',
+    );
+  }
   const log = createLog(settings.logLevel, process.stderr.isTTY && !json ? 'readable' : 'json');
   const jobs = await loadAll(paths, settings);
   const { url, stop } = await start({ ...options, settings, jobs, log });

@@ -1,16 +1,18 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { checkReadable } from '@rowmill/app';
+import { checkReadable, otherDatabaseOf, readSettings } from '@rowmill/app';
 import { type AnyRow, hexText, type QueryResult, UserError } from '@rowmill/core';
-import type { Connection } from '@rowmill/ledger';
+import { runScript } from '@rowmill/postgres';
 import { type OutputOptions, printResult, toJson } from '../output/json.ts';
 import { table } from '../output/table.ts';
 import { painterFor } from '../output/terminal.ts';
 import { count } from '../output/wording.ts';
 import { withEngine } from '../with-engine.ts';
 
-interface PostgresError extends Error {
+interface SqlError extends Error {
   severity?: string;
+  /** MySQL's. */
+  sqlState?: string;
   routine?: string;
   position?: string;
   detail?: string;
@@ -23,10 +25,18 @@ export async function sql(query: string | undefined, options: OutputOptions & { 
     throw new UserError('invalid', 'Give either a query or -f FILE, as in: rowmill sql "select * from orders"');
   }
   const script = query ?? (await readScript(file as string));
-  const result = await withEngine(({ database }) => runScript(database, script)).catch((error: PostgresError) => {
-    throw error.severity ? explainSqlError(error, script, file) : error;
+  const result = await run(script).catch((error: SqlError) => {
+    throw error.severity || error.sqlState ? explainSqlError(error, script, file) : error;
   });
-  printResult(options, result?.rows ?? [], () => (result ? formatResult(result) : 'Done.'));
+  printResult(options, result.rows, () => (result.rowCount >= 0 ? formatResult(result) : 'Done.'));
+}
+
+/** In the database of `DATABASE_URL`. If the ledger is elsewhere, it is not opened. */
+async function run(script: string): Promise<QueryResult<AnyRow>> {
+  const handle = otherDatabaseOf(readSettings());
+  if (!handle) return withEngine(({ database }) => runScript((use) => use(database), script));
+  const database = await handle.open(handle.url as string, { connections: 1 });
+  return database.execute<AnyRow>(script).finally(() => database.close());
 }
 
 async function readScript(file: string): Promise<string> {
@@ -39,20 +49,7 @@ async function readScript(file: string): Promise<string> {
   }
 }
 
-/** One statement gives its rows. Several run as one transaction, and give none. */
-async function runScript(database: Connection, script: string): Promise<QueryResult<AnyRow> | undefined> {
-  try {
-    return await database.queryExact<AnyRow>(script);
-  } catch (error) {
-    // Postgres rejects multiple statements before it runs any. The routine's name, unlike the message, is never
-    // translated.
-    if ((error as PostgresError).routine !== 'exec_parse_message') throw error;
-    await database.exec(script);
-    return undefined;
-  }
-}
-
-function explainSqlError({ message, position, detail, hint }: PostgresError, script: string, file?: string): UserError {
+function explainSqlError({ message, position, detail, hint }: SqlError, script: string, file?: string): UserError {
   const line = position && `, line ${[...script].slice(0, Number(position)).join('').split('\n').length}`;
   const where = file === undefined ? '' : `${file}${line ?? ''}: `;
   return new UserError('input', [where + message, detail, hint].filter(Boolean).join('\n'));

@@ -16,7 +16,7 @@ interface SubmitOptions extends OutputOptions, InputFlags {
 
 export async function submit(job: string, path: string | undefined, options: SubmitOptions): Promise<void> {
   const { wait, param: params, idempotencyKey, force } = options;
-  if (wait && !readSettings().databaseUrl) throw cannotWait('"rowmill run" with the job file');
+  if (wait && !readSettings().ledgerUrl) throw cannotWait('"rowmill run" with the job file');
   const input = await openInput(path, options);
 
   await withEngine(async (engine) => {

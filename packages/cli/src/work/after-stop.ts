@@ -13,9 +13,10 @@ import { isTableEmpty } from './import-job.ts';
  * first records twice. Resuming the stopped run automatically is no safer, because they may have emptied the table. So
  * the user must choose.
  */
-export async function refuseAfterStop({ database }: Engine, job: Job, call: RunCall | ImportCall): Promise<void> {
+export async function refuseAfterStop(engine: Engine, job: Job, call: RunCall | ImportCall): Promise<void> {
+  const { database } = engine;
   const isImport = call.verb === 'import';
-  if ((isImport && (await isTableEmpty(database, job, call))) || call.force || call.input === undefined) return;
+  if ((isImport && (await isTableEmpty(engine, job, call))) || call.force || call.input === undefined) return;
   if (await hasFailureIds(call.input)) return;
 
   const resume = ({ id }: Run) => `${resumeCommand(id, call)} --max-failed-records -1`;

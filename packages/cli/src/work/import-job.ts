@@ -1,7 +1,8 @@
-import { type Job, JobError, job, toJob, UserError, unpack } from '@rowmill/core';
+import type { Database, Table } from '@rowmill/core';
+import { classify, type Job, JobError, job, toJob, UserError, unpack } from '@rowmill/core';
 import type { Engine } from '@rowmill/engine';
 import { fieldChooser, type ReadingOptions, sourceForTable } from '@rowmill/formats';
-import { type Connection, selectRunData, undoInputsIfEmpty } from '@rowmill/ledger';
+import { saveDoubt, selectRunData, selectRunPage, undoInputs } from '@rowmill/ledger';
 import { describeTable } from '@rowmill/postgres';
 import { insertInto, upsertInto } from '@rowmill/sql';
 import type { ImportCall } from './call.ts';
@@ -24,18 +25,38 @@ export async function findImport(engine: Engine, id: string): Promise<ImportOpti
   return options ? JSON.parse(options) : undefined;
 }
 
+async function openOther({ databases }: Engine): Promise<Database | undefined> {
+  const handle = databases.choose(undefined);
+  return handle && databases.open(handle);
+}
+
+async function describe(engine: Engine, name: string): Promise<Table> {
+  const options = { name: engine.processId, timeZone: undefined, signal: new AbortController().signal };
+  return (await openOther(engine))?.describeTable(name, options) ?? describeTable(engine.database, name);
+}
+
 /** If the table is empty, this also lets every earlier file be imported again, because no row can be duplicated. */
-export async function isTableEmpty(db: Connection, { name }: Job, { into }: ImportOptions): Promise<boolean> {
-  const table = await describeTable(db, into);
+export async function isTableEmpty(engine: Engine, { name }: Job, { into }: ImportOptions): Promise<boolean> {
+  const [table, other] = [await describe(engine, into), await openOther(engine)];
   // Under row-level security a table can look empty and not be.
-  const { rowCount } = await db.query("select where has_any_column_privilege($1, 'select')", [table.sql]);
-  return rowCount > 0 && table.takesText && undoInputsIfEmpty(db, name, table.sql);
+  if (!table.takesText) return false;
+  const { now } = (await engine.database.query<{ now: Date }>('select now()')).rows[0] as { now: Date };
+  const anyRow = `select 1 from ${table.sql} limit 1`;
+  const found = await (other?.execute(anyRow, []) ?? engine.database.queryExact(anyRow)).catch((error) => {
+    // A user who may only insert cannot tell.
+    if (classify(error) !== 'job') throw error;
+  });
+  if (found?.rows.length !== 0) return false;
+  await undoInputs(engine.database, name, now);
+  if (other && !(await selectRunPage(engine.database, { job: name, limit: 1 })).some(({ endedAt }) => !endedAt))
+    await saveDoubt(engine.database, name, '', 'accepted');
+  return true;
 }
 
 /** The built-in job behind `rowmill import`. Each table has its own, so imports into one table take turns. */
-export async function importJob(db: Connection, options: ImportOptions): Promise<Job> {
+export async function importJob(engine: Engine, options: ImportOptions): Promise<Job> {
   const { into, key, maxFailedRecords, dateOrder, sheet, timeZone, map, leaveOut } = options;
-  const table = await describeTable(db, into).catch((error) => {
+  const table = await describe(engine, into).catch((error) => {
     throw error instanceof JobError ? new UserError('not-found', error.message) : error;
   });
   const columns = table.columns
@@ -48,7 +69,7 @@ export async function importJob(db: Connection, options: ImportOptions): Promise
       required: !fallback && notNull,
     }));
   // Every spelling of the table's name gives the same job.
-  const spelling = table.sql.replace(/^public\./, '').replaceAll('"', '');
+  const spelling = table.sql.replace(/^public\./, '').replace(/["`]/g, '');
   const name = `import-${spelling.replace(/[^\p{L}\p{N}._-]+/gu, '_')}`.slice(0, 100);
   const sink = key ? upsertInto(into, { key }) : insertInto(into);
   return toJob(

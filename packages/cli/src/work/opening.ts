@@ -21,9 +21,9 @@ export async function jobFor(call: Call, settings: Settings): Promise<(engine: E
 
   return async (engine) => {
     if (job) return job;
-    if (!('run' in call)) return importJob(engine.database, call as ImportCall);
+    if (!('run' in call)) return importJob(engine, call as ImportCall);
     const stored = (await findImport(engine, call.run)) as ImportCall;
-    const imported = await importJob(engine.database, { ...stored, timeZone: call.timeZone ?? stored.timeZone });
+    const imported = await importJob(engine, { ...stored, timeZone: call.timeZone ?? stored.timeZone });
     return { ...imported, name: (await viewRun(engine, call.run)).job };
   };
 }

@@ -35,10 +35,10 @@ function send(message: Message): Promise<void> {
 
 async function work({ call, owner, first, runId }: Assignment, interrupted: AbortSignal): Promise<void> {
   const settings = readSettings();
-  if (!settings.databaseUrl && (call.workers ?? 1) > 1) {
+  if (!settings.ledgerUrl && (call.workers ?? 1) > 1) {
     throw new UserError(
       'invalid',
-      `--workers ${call.workers} needs DATABASE_URL: the embedded database takes one process.`,
+      `--workers ${call.workers} needs DATABASE_URL or ROWMILL_LEDGER_URL to name a Postgres: the embedded database takes one process.`,
     );
   }
   const log = createLog(settings.logLevel, 'one-run');

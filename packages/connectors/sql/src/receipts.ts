@@ -60,15 +60,13 @@ export function receiptsOn({
     findForeign: async ({ job, ledger }) =>
       (await execute<Receipt>(`select id, ledger, job, run from ${foreign} limit 1`, [job, ledger])).rows[0],
     deleteForeign: async ({ job, ledger }) => deleteWhere(foreign, [job, ledger]),
-    deleteOwn({ job, ledger }, { id, runs }) {
-      const others = runs.map((_, at) => ` and run <> ${$(at + 4)}`).join('');
-      return deleteWhere(`rowmill_receipts where job = ${$(1)} and ledger = ${$(2)} and id <> ${$(3)}${others}`, [
+    deleteOthers: ({ job, ledger, run, id }) =>
+      deleteWhere(`rowmill_receipts where job = ${$(1)} and ledger = ${$(2)} and run = ${$(3)} and id <> ${$(4)}`, [
         job,
         ledger,
+        run,
         id,
-        ...runs,
-      ]);
-    },
+      ]),
   };
 
   /** By id, because MySQL would lock every row that a scan meets, and wait for other jobs' open transactions. */

@@ -4,6 +4,7 @@ export type { AnyJob, Flow, JobBuilder, JobOptions } from './job-types.ts';
 export { forEach, type ParallelOptions, parallelForEach } from './loops.ts';
 export {
   aBoolean,
+  aDatabase,
   aDuration,
   aPeriod,
   aText,

@@ -1,5 +1,6 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { CompleteContext, Context, Records } from '../context.ts';
+import type { DatabaseHandle } from '../database.ts';
 import type { Format } from '../format.ts';
 import type { AcceptPolicy, Duplicates, Resource, SchedulingStrategy } from '../job.ts';
 import type { AnyRow } from '../reader.ts';
@@ -27,12 +28,14 @@ export interface JobOptions<Params = AnyRow, Uses = Empty> {
    * again can double nothing.
    */
   duplicates?: Duplicates;
+  /** The database behind `db`, the table sinks and `sql()`. Default: that of `DATABASE_URL`. */
+  database?: DatabaseHandle;
   /** The zone in which `db` and the table sinks read and write local times, such as `'Europe/Paris'`. Default: the database's. */
   timeZone?: string;
   /** Checks a run's parameters, and types the context's `params`. */
   params?: StandardSchemaV1<unknown, Params>;
-  /** Resources by name. Each is opened once per process and appears in the context under its name. */
-  uses?: { [Name in keyof Uses]: Resource<Uses[Name]> };
+  /** Resources, and databases to read, by name. Each is opened once per process and appears in the context under its name. */
+  uses?: { [Name in keyof Uses]: Resource<Uses[Name]> | DatabaseHandle<Uses[Name]> };
   /** Stores of your own for `onFile` and the file sinks, by the scheme of their paths: `{ vault }` for `vault://`. */
   stores?: Record<string, Store>;
 }

@@ -1,5 +1,5 @@
 import type { CompleteContext } from '../context.ts';
-import { type Handler, type Job, type Resource, SOURCE_STEP } from '../job.ts';
+import { type Handler, type Job, SOURCE_STEP } from '../job.ts';
 import type { AnyRow } from '../reader.ts';
 import type { SinkContext } from '../sink.ts';
 import type { Store } from '../store.ts';
@@ -9,6 +9,7 @@ import { toSource } from './from.ts';
 import type { AnyJob, JobBuilder, JobOptions, NewFlow } from './job-types.ts';
 import {
   aCount,
+  aDatabase,
   aFunction,
   aName,
   anObject,
@@ -42,7 +43,9 @@ const CONTEXT_MEMBERS: Record<keyof CompleteContext | keyof SinkContext, true> =
   storeFor: true,
 };
 
-const aResource = mustBe('a resource(open, close) or a limiter()', (value) => isKind(value, 'resource'));
+const aResource = mustBe('a resource(open, close), a limiter() or a database', (value) =>
+  isKind(value, 'resource', 'database'),
+);
 const aTrigger = mustBe<Trigger>(
   'a trigger such as onFile(), every() or cron()',
   (value) => isKind(value, 'trigger') && typeof (value as Trigger).start === 'function',
@@ -59,12 +62,12 @@ const someStores: Check<Record<string, Store>> = (value, subject) => {
   return { ...(value as Record<string, Store>) };
 };
 
-const someResources: Check<Record<string, Resource>> = (value, subject) => {
+const someResources: Check<Job['uses']> = (value, subject) => {
   for (const [name, resource] of Object.entries(anObject(value, subject))) {
     if (name in CONTEXT_MEMBERS) throw mistake(`${subject}.${name} would hide the context's own "${name}". Rename it.`);
     aResource(resource, `${subject}.${name}`);
   }
-  return { ...(value as Record<string, Resource>) };
+  return { ...(value as Job['uses']) };
 };
 
 const JOB_OPTIONS = {
@@ -80,6 +83,7 @@ const JOB_OPTIONS = {
   maxConcurrency: aCount('Leave it out for no limit.'),
   schedulingStrategy: oneOf('ORDERED_SEQUENTIAL', 'ROUND_ROBIN'),
   duplicates: oneOf('run', 'refuse'),
+  database: aDatabase,
   timeZone: aTimeZone,
   params: aSchema,
   uses: someResources,
@@ -108,6 +112,7 @@ export function job<Params = AnyRow, Uses = Empty>(
     maxConcurrency: given.maxConcurrency,
     schedulingStrategy: given.schedulingStrategy ?? 'ORDERED_SEQUENTIAL',
     duplicates: given.duplicates,
+    database: given.database,
     timeZone: given.timeZone,
     params: given.params,
     uses: given.uses ?? {},

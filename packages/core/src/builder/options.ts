@@ -1,5 +1,6 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { Records } from '../context.ts';
+import type { DatabaseHandle } from '../database.ts';
 import { type Duration, toMillis } from '../duration.ts';
 import { UserError } from '../user-error.ts';
 import { quote, suggestNearest } from '../wording.ts';
@@ -117,3 +118,5 @@ export const columnNames: Check<string[]> = (value, subject) => {
   mustBe("a column's name or a list of them", () => names.length > 0 && names.every(isText))(value, subject);
   return names as string[];
 };
+
+export const aDatabase = mustBe<DatabaseHandle>('mysql(url) or postgres(url)', (value) => isKind(value, 'database'));

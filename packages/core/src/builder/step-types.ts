@@ -1,4 +1,5 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
+import type { DatabaseHandle } from '../database.ts';
 import type { Duration } from '../duration.ts';
 import type { AcceptPolicy } from '../job.ts';
 import type { GroupRecord, JobRecord } from '../record.ts';
@@ -41,6 +42,8 @@ export interface StepOptions<E extends Entry, Policy extends AcceptPolicy, Accep
    * then enter it without being stored first. Returning a promise, or using `db`, `mail` or `submit`, is a `JobError`.
    */
   pure?: Pure;
+  /** The database behind this step's `db` and table sinks. Default: the job's. */
+  database?: DatabaseHandle;
 }
 
 /** How `.aggregate` makes its groups and handles their failures. */

@@ -3,6 +3,7 @@ import type { Sink } from '../sink.ts';
 import {
   aBoolean,
   aCount,
+  aDatabase,
   aDuration,
   aFunction,
   aSchema,
@@ -38,6 +39,7 @@ const STEP_OPTIONS = {
   concurrency: aCount(),
   timeout: aTimeout,
   pure: aBoolean,
+  database: aDatabase,
 };
 
 const AGGREGATE_OPTIONS = {
@@ -61,6 +63,7 @@ export function buildStep(where: string, name: string, given: unknown, build: un
     concurrency: options.concurrency ?? 1,
     timeout: options.timeout,
     pure: options.pure ?? false,
+    database: options.database,
     ...buildBody(where, build),
   };
   return step.pure ? enforcePurity(where, step) : step;

@@ -1,5 +1,6 @@
 import { ConsentNeeded, hasEnded, quote, UserError } from '@rowmill/core';
 import {
+  acceptDoubts,
   beginCompletion,
   clearBackOffs,
   clearUndone,
@@ -62,6 +63,7 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
           ? continueRun(database, run, { failureLimit, force })
           : repeatCompletion(database, id));
   if (!resumed) throw refusal(await requireRun(engine, id), 'resumed');
+  if (force && action !== 'continue') await acceptDoubts(database, run.job);
   await nudge(engine, async () => {
     await clearBackOffs(database, id);
     await (resumed.status === 'queued' ? startRuns(engine, run.job) : issueTickets(engine, resumed));
@@ -73,6 +75,7 @@ function continueRun(database: Postgres, run: Run, resumption: Resumption): Prom
   return inTransaction(database, async (tx) => {
     const resumed = await markResumed(tx, run, resumption);
     if (resumed) await clearUndone(tx, run.id);
+    if (resumed && resumption.force) await acceptDoubts(tx, run.job);
     if (resumed?.readsQuery) await deleteHalfDone(tx, run.id);
     return resumed;
   });

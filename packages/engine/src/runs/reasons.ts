@@ -15,9 +15,15 @@ export function explainRun(
   processes: readonly ProcessRow[],
   outages: readonly Outage[],
   waits: readonly Wait[],
+  inDoubt: boolean,
 ): string | null {
   if (run.status === 'stopped') return run.reason ?? overLimit(run);
   if (run.endedAt !== null || (run.status === 'paused' && run.ending !== 'cancelled')) return run.reason;
+  if (inDoubt) {
+    const outage = outages.find(({ runId }) => runId === run.id)?.reason;
+    const needs = outage ? `That database is away: ${outage}` : `That needs a process with the job "${run.job}".`;
+    return `Waiting to learn whether its last writes to another database were committed. ${needs}`;
+  }
   if (isAbandoned(run, processes)) {
     return 'Waiting: the command that started this run has ended. Run that command again, or resume the run to hand it to the services.';
   }

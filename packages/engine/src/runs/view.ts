@@ -11,6 +11,7 @@ import {
   selectRun,
   selectRunLinks,
   selectRunPage,
+  selectRunsInDoubt,
   selectSteps,
   selectThroughput,
   selectWaits,
@@ -63,7 +64,7 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
   const ids = runs.map(({ id }) => id);
   const running = runs.filter(({ status }) => status === 'running').map(({ id }) => id);
   const anyUnended = runs.some(({ endedAt }) => endedAt === null);
-  const [steps, errors, rates, links, processes, outages, waits] = await Promise.all([
+  const [steps, errors, rates, links, processes, outages, waits, inDoubt] = await Promise.all([
     selectSteps(database, ids),
     runs.some(({ failed }) => failed > 0) ? selectErrors(database, ids) : [],
     running.length > 0 ? selectRecentRates(database, running) : undefined,
@@ -73,6 +74,7 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
     anyUnended ? selectLiveProcesses(database, engine.processId) : [],
     anyUnended ? selectOutages(database, ids) : [],
     anyUnended ? selectWaits(database, ids) : [],
+    runs.some(({ ending, endedAt }) => ending && !endedAt) ? selectRunsInDoubt(database, ids) : ([] as string[]),
   ]);
 
   return runs.map((run) => {
@@ -85,7 +87,7 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
       batchJobInstanceId: run.id,
       job: run.job,
       status: run.status,
-      reason: explainRun(run, own, processes, outages, waits),
+      reason: explainRun(run, own, processes, outages, waits, inDoubt.includes(run.id)),
       totalRecords: run.total,
       loadedRecords,
       processedRecords: run.successful + failedRecords,

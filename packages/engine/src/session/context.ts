@@ -4,19 +4,16 @@ import {
   type Context,
   type Db,
   impurity,
-  JobError,
   type KeyLog,
   type Mail,
   type RunInfo,
   type SinkContext,
   spreadable,
-  UserError,
 } from '@rowmill/core';
-import { type Connection, insertNames } from '@rowmill/ledger';
 import { copyData } from '@rowmill/steps';
 import type { Logger } from 'pino';
-import { storeRun } from '../runs/submit.ts';
 import { insertInChunks } from './insert.ts';
+import { reserveNames, submitFrom } from './ledger-writes.ts';
 import type { SessionScope } from './scope.ts';
 import type { Session } from './session.ts';
 
@@ -29,7 +26,7 @@ export interface Surroundings {
   params: Record<string, unknown>;
   run: RunInfo;
   /** Makes the key log of the step at `position`. */
-  keyLogOn(ledger: Connection): KeyLog;
+  keyLogOn(scope: SessionScope): KeyLog;
   position: number;
   /** The step at `position` is marked pure. */
   pure: boolean;
@@ -74,11 +71,11 @@ class HandlerContext implements SinkContext {
   }
 
   get keyLog(): KeyLog {
-    return this.#around.keyLogOn(this.#scope.ledger);
+    return this.#around.keyLogOn(this.#scope);
   }
 
   get reserveNames(): SinkContext['reserveNames'] {
-    return (names) => insertNames(this.#scope.ledger, this.run.id, this.position, names);
+    return (names) => reserveNames(this.#scope, this.run.id, this.position, names);
   }
 
   get storeFor(): SinkContext['storeFor'] {
@@ -123,17 +120,9 @@ class HandlerContext implements SinkContext {
     return (job, records, options) =>
       this.#scope.trackWrite(async () => {
         this.#scope.note('adds');
-        try {
-          const { id } = await storeRun(this.#scope.ledger, {
-            ...copyData(options),
-            job,
-            input: records && { records: copyData(records) },
-          });
-          this.#around.session.submitted.add(job);
-          return { id };
-        } catch (error) {
-          throw error instanceof UserError && error.kind === 'not-found' ? new JobError(error.message) : error;
-        }
+        const id = await submitFrom(this.#scope, job, copyData(records), copyData(options));
+        this.#around.session.submitted.add(job);
+        return { id };
       });
   }
 

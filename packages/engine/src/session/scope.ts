@@ -8,6 +8,7 @@ import {
   type SinkContext,
   type Tables,
 } from '@rowmill/core';
+import type { Change } from '@rowmill/ledger';
 import { type Connection, forward } from '@rowmill/ledger';
 import type { Scope } from '@rowmill/steps';
 import { type Evidence, strongest } from './evidence.ts';
@@ -26,11 +27,12 @@ export class SessionScope implements Scope, SavepointOwner {
   closed = false;
   records: Scope['records'];
   readonly #session: Session;
-  #pending: Set<Promise<unknown>> | undefined;
+  #running: Set<Promise<unknown>> | undefined;
   #entering: Promise<Savepoint> | undefined;
   #savepoint: Savepoint | undefined;
   #lastCall: Promise<unknown> | undefined;
   #failure: { error: unknown } | undefined;
+  #changes: Change[] | undefined;
   #aborter: AbortController | undefined;
 
   constructor(
@@ -46,7 +48,7 @@ export class SessionScope implements Scope, SavepointOwner {
   }
 
   get touched(): boolean {
-    return this.#pending !== undefined;
+    return this.#running !== undefined;
   }
 
   get signal(): AbortSignal {
@@ -69,9 +71,30 @@ export class SessionScope implements Scope, SavepointOwner {
     return new Proxy({} as Tables, { get: call });
   }
 
-  /** The ledger, inside the savepoint. */
+  /** Its writes are not in the ledger's transaction, so its changes to the ledger wait in `pending`. */
+  get defers(): boolean {
+    return this.#session.other !== undefined;
+  }
+
+  /** The ledger: inside the savepoint, unless it `defers`. */
   get ledger(): Connection {
-    return forward((use) => this.trackWrite(() => this.use(() => this.#session.asLedger(use))));
+    const session = this.#session;
+    return forward((use) =>
+      this.trackWrite(() => (this.defers ? use(session.outside) : this.use(() => session.asLedger(use)))),
+    );
+  }
+
+  /** The task's changes that the ledger does not show yet, its own included. */
+  get pending(): Change[] {
+    return this.#session.pending.concat(this.#changes ?? []);
+  }
+
+  /** Adds a change to the ledger that is kept or undone with the scope's writes. */
+  record(change: Change): Promise<void> {
+    if (!this.defers) return this.#session.record(this.ledger, change);
+    return this.track(async () => {
+      this.#changes = [...(this.#changes ?? []), change];
+    });
   }
 
   id(): string {
@@ -90,9 +113,9 @@ export class SessionScope implements Scope, SavepointOwner {
   /** Has `keep` wait for work that the handler may forget to await. */
   track<T>(start: () => Promise<T>): Promise<T> {
     const work = this.closed ? Promise.reject(revoked()) : start();
-    this.#pending ??= new Set();
-    this.#pending.add(work);
-    const forget = (): unknown => this.#pending?.delete(work);
+    this.#running ??= new Set();
+    this.#running.add(work);
+    const forget = (): unknown => this.#running?.delete(work);
     work.then(forget, forget);
     return work;
   }
@@ -143,7 +166,7 @@ export class SessionScope implements Scope, SavepointOwner {
   }
 
   async #keepTouched(): Promise<void> {
-    while (this.#pending?.size) await Promise.all(this.#pending);
+    while (this.#running?.size) await Promise.all(this.#running);
     const savepoint = this.#savepoint;
     const failure = savepoint?.failure ?? this.#failure;
     if (failure) throw failure.error;
@@ -152,6 +175,7 @@ export class SessionScope implements Scope, SavepointOwner {
     if (this.closed) return;
     this.#close();
     this.#entering = undefined;
+    if (this.#changes) this.#session.pending.push(...this.#changes);
     if (savepoint) await this.#session.leave(() => savepoint.release());
   }
 

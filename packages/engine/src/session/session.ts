@@ -1,44 +1,75 @@
-import type { EncodeContext, Reader, Savepoint, SavepointOwner, SessionOptions } from '@rowmill/core';
 import {
+  type EncodeContext,
+  RetryLater,
+  type Savepoint,
+  type SavepointOwner,
+  type SessionOptions,
+  type StepDatabase,
+  summarize,
+  type Transaction,
+} from '@rowmill/core';
+import {
+  type Change,
   type Connection,
+  insertChange,
+  isInStep,
+  markPrepared,
   type PostgresTransaction,
-  readerAt,
+  type Prepared,
   type StepWrites,
   type TaskDatabase,
 } from '@rowmill/ledger';
 import type { Handlers } from '@rowmill/steps';
 import { Mutex } from 'async-mutex';
+import { Dropped, underLease } from '../work/dropped.ts';
 import { type Evidence, writesOf } from './evidence.ts';
+import type { OtherDatabase } from './other-database.ts';
+import { apply, applyPrepared, type Claimed, type NewErrors } from './outcome.ts';
 
-export interface TaskOptions {
-  lease: string;
-  /** The run and the step. */
-  place: string;
-  /** Check deferred constraints as each scope ends, where a failed commit could not be traced by halving. */
-  checkDeferred: boolean;
-  yieldLocks: boolean;
+/** What a task has open between one commit and the next. Each transaction begins at its first use. */
+interface Open {
+  ledger?: PostgresTransaction;
+  other?: Transaction;
+  /** Changes from scopes that have been kept in the other database, or have not used it. */
+  pending: Change[];
+  /** Set once the handlers are done with the other database. It gives the receipt, if they have written. */
+  sealed?: Promise<string | undefined>;
+  stored: number;
+  commitSoon?: boolean;
+  /** By step and table, the record past which the key log has no key. */
+  unwrittenFrom: Map<string, number>;
 }
 
-/** One task's transaction, begun at its first use. Scopes use it one at a time, each inside a savepoint. */
+const nothingOpen = (): Open => ({ pending: [], stored: 0, unwrittenFrom: new Map() });
+
+/**
+ * Commits a job's writes together with the ledger's changes. In the ledger's database they are one transaction. In
+ * another, the changes are first committed as a prepared outcome, which a receipt decides. Scopes use the job's
+ * transaction one at a time, each inside a savepoint.
+ */
 export class Session {
   /** Jobs that handlers have submitted runs to. */
   readonly submitted = new Set<string>();
-  /** By step and table, the record past which this transaction has found no key in the key log. */
-  readonly unwrittenFrom = new Map<string, number>();
+  /** The types of error that its changes have brought to the run. */
+  readonly newErrors: NewErrors = [];
   /** The job's, if it has one. Set it before the first statement. */
   timeZone: string | undefined;
-  readonly #database: TaskDatabase;
-  readonly #options: TaskOptions;
+  /** The database behind `db`, unless that is the ledger's. Change it only between transactions. */
+  other: OtherDatabase | undefined;
+  readonly #ledger: TaskDatabase;
+  readonly #claimed: Claimed;
   readonly #aborter = new AbortController();
   readonly #watchers = new Map<object, () => void>();
   readonly #mutex = new Mutex();
   readonly #evidence: Evidence[] = [];
-  #transaction: PostgresTransaction | undefined;
-  #commitSoon = false;
+  #checkDeferred: boolean;
+  #open = nothingOpen();
 
-  constructor(database: TaskDatabase, options: TaskOptions) {
-    this.#database = database;
-    this.#options = options;
+  constructor(ledger: TaskDatabase, claimed: Claimed) {
+    this.#ledger = ledger;
+    this.#claimed = claimed;
+    // Only a block can be halved to trace a commit that has failed.
+    this.#checkDeferred = claimed.task.kind !== 'block';
   }
 
   /** Aborted when the task can no longer commit. */
@@ -46,17 +77,41 @@ export class Session {
     return this.#aborter.signal;
   }
 
+  /** The run and the step. */
   get place(): string {
-    return this.#options.place;
+    return `${this.#claimed.run.id} ${this.#claimed.task.step}`;
+  }
+
+  get settings(): SessionOptions {
+    return { name: this.#claimed.task.lease, timeZone: this.timeZone, signal: this.signal };
+  }
+
+  /** The database behind `db`. */
+  get database(): StepDatabase {
+    return this.other?.database ?? this.#ledger;
+  }
+
+  get ledgerDatabase(): StepDatabase {
+    return this.#ledger;
   }
 
   get begun(): boolean {
-    return this.#transaction !== undefined;
+    return (this.#open.other ?? this.#open.ledger) !== undefined;
   }
 
   /** It should commit soon. */
   get full(): boolean {
-    return this.#commitSoon || (this.#transaction?.full ?? false);
+    const { commitSoon, other, ledger } = this.#open;
+    return commitSoon ?? (other ?? ledger)?.full ?? false;
+  }
+
+  /** Changes that the ledger does not show yet. */
+  get pending(): Change[] {
+    return this.#open.pending;
+  }
+
+  get unwrittenFrom(): Map<string, number> {
+    return this.#open.unwrittenFrom;
   }
 
   /** What the steps' handlers have been seen to do. It is complete once `transaction` has been called. */
@@ -72,32 +127,28 @@ export class Session {
 
   /** The ledger, outside the transaction. PGlite has no outside while one is open, so there it is the transaction. */
   get outside(): Connection {
-    return this.#database.outside(undefined);
+    return this.#ledger.outside(undefined);
   }
 
   /** A short transaction that commits at once, with the same exception as `outside`. */
   async aside<T>(work: (tx: Connection) => Promise<T>): Promise<T> {
     this.signal.throwIfAborted();
-    return this.#database.aside(work);
+    return this.#ledger.aside(work);
   }
 
-  reader(url: string | undefined): Reader {
-    return url === undefined ? this.#database.reader(this.#settings()) : readerAt(url, this.#settings());
-  }
-
-  encodeContext(run: EncodeContext['run'], position: number): EncodeContext {
-    const describeTable = (name: string) => this.#database.describeTable(name, this.#settings());
+  encodeContext(position: number): EncodeContext {
+    const describeTable = (name: string) => this.database.describeTable(name, this.settings);
     const commitSoon = (): void => {
-      this.#commitSoon = true;
+      this.#open.commitSoon = true;
     };
-    return { run: { id: run.id }, position, describeTable, commitSoon };
+    return { run: { id: this.#claimed.run.id }, position, describeTable, commitSoon };
   }
 
   /** Waits for the other scopes, then opens a savepoint. `leave` must follow. */
   async enter(owner: SavepointOwner): Promise<Savepoint> {
     await this.#mutex.acquire();
     try {
-      return await this.#current().savepoint(owner);
+      return await this.#jobTransaction().savepoint(owner);
     } catch (error) {
       this.abort(error);
       this.#mutex.release();
@@ -107,11 +158,11 @@ export class Session {
 
   /** From now on, deferred constraints are checked as each scope ends. */
   checkDeferred(): void {
-    this.#options.checkDeferred = true;
+    this.#checkDeferred = true;
   }
 
   check(savepoint: Savepoint): Promise<void> {
-    return savepoint.check({ deferred: this.#options.checkDeferred });
+    return savepoint.check({ deferred: this.#checkDeferred });
   }
 
   /** `end` releases the savepoint or rolls it back. If that fails, the transaction is lost. */
@@ -127,31 +178,50 @@ export class Session {
     }
   }
 
-  /** For a statement to the ledger from inside a savepoint. */
+  /** For a statement to the ledger from inside a savepoint of the ledger's database. */
   asLedger<T>(use: (tx: Connection) => Promise<T>): Promise<T> {
-    return this.#current().asLedger(use);
+    return this.#ledgerTransaction().asLedger(use);
   }
 
-  /** The transaction, for the ledger's statements once the handlers are done. */
+  /**
+   * The ledger's transaction, once the handlers are done. Beside another database, what is written here commits even if
+   * the job's writes then do not. Whatever depends on those goes through `record`.
+   */
   async transaction(): Promise<Connection> {
     this.signal.throwIfAborted();
-    return this.#current().forLedger();
+    if (this.other) await this.#seal(this.other);
+    return this.#ledgerTransaction().forLedger();
+  }
+
+  /** Adds a change that commits if, and only if, the job's writes do. `tx` is the ledger's transaction. */
+  async record(tx: Connection, change: Change): Promise<void> {
+    const receipt = this.#open.sealed && (await this.#open.sealed);
+    await this.#store(tx, change, receipt);
   }
 
   /** The next statement begins another transaction. */
   async commit(): Promise<void> {
     this.signal.throwIfAborted();
-    await this.#transaction?.commit();
+    const receipt = this.other && (await this.#seal(this.other));
+    if (receipt) return this.#commitBoth({ receipt, slot: (this.other as OtherDatabase).slot });
+    await this.#open.ledger?.commit();
+    await this.#open.other?.commit();
+    await this.restart();
+  }
+
+  /** For a prepared outcome whose other database has committed. */
+  async applyPrepared(prepared: Prepared): Promise<void> {
+    const ledger = this.#ledgerTransaction();
+    this.newErrors.push(...(await applyPrepared(await ledger.forLedger(), this.#claimed, prepared)));
+    await ledger.commit();
     await this.restart();
   }
 
   /** Rolls back whatever has not been committed, so that the next statement begins another transaction. */
   async restart(): Promise<void> {
-    const transaction = this.#transaction;
-    this.#transaction = undefined;
-    this.#commitSoon = false;
-    this.unwrittenFrom.clear();
-    await transaction?.rollback();
+    const { ledger, other } = this.#open;
+    this.#open = nothingOpen();
+    await Promise.all([ledger?.rollback(), other?.rollback()]);
   }
 
   abort(reason: unknown): void {
@@ -171,21 +241,59 @@ export class Session {
   /** Rolls back whatever has not been committed. Handlers that are still running can do nothing more. */
   async close(): Promise<void> {
     this.abort(new Error('This work has ended.'));
-    await this.#transaction?.rollback();
+    await Promise.all([this.#open.ledger?.rollback(), this.#open.other?.rollback()]);
   }
 
-  #settings(): SessionOptions {
-    return { name: this.#options.lease, timeZone: this.timeZone, signal: this.signal };
+  /** Inserts the receipt, and passes the scopes' changes to the ledger. */
+  #seal(other: OtherDatabase): Promise<string | undefined> {
+    const open = this.#open;
+    open.sealed ??= (async () => {
+      const receipt = open.other && (await other.prepare(open.other));
+      for (const change of open.pending)
+        await this.#store(await this.#ledgerTransaction().forLedger(), change, receipt);
+      return receipt;
+    })();
+    return open.sealed;
   }
 
-  #current(): PostgresTransaction {
-    const { yieldLocks } = this.#options;
-    this.#transaction ??= this.#database.begin({
-      ...this.#settings(),
-      yieldLocks,
-      allowsDdl: true,
+  async #store(tx: Connection, change: Change, receipt: string | undefined): Promise<void> {
+    if (receipt) await insertChange(tx, receipt, this.#open.stored++, change);
+    else this.newErrors.push(...(await apply(tx, this.#claimed, change)));
+  }
+
+  async #commitBoth(prepared: Prepared): Promise<void> {
+    const ledger = this.#ledgerTransaction();
+    try {
+      await underLease(markPrepared(await ledger.forLedger(), this.#claimed.task, prepared));
+      await ledger.commit();
+      await this.#open.other?.commit();
+      await this.restart();
+      await this.applyPrepared(prepared);
+    } catch (error) {
+      // Whatever went wrong, the outcome may be prepared by now. Only the task's next holder may touch it.
+      this.abort(error instanceof Dropped ? error : new RetryLater(summarize(error).message, { cause: error }));
+      throw this.signal.reason;
+    }
+  }
+
+  #jobTransaction(): Transaction {
+    if (!this.other) return this.#ledgerTransaction();
+    this.#open.other ??= this.#begin(this.other.database);
+    return this.#open.other;
+  }
+
+  #ledgerTransaction(): PostgresTransaction {
+    this.#open.ledger ??= this.#begin(this.#ledger) as PostgresTransaction;
+    return this.#open.ledger;
+  }
+
+  #begin(database: StepDatabase): Transaction {
+    const inStep = isInStep(this.#claimed.task.kind);
+    return database.begin({
+      ...this.settings,
+      yieldLocks: inStep,
+      allowsDdl: !inStep,
       onLost: (error) => this.abort(error),
     });
-    return this.#transaction;
   }
 }

@@ -1,20 +1,7 @@
 import { type ErrorCount, type StepCounts, stackOf } from '@rowmill/core';
-import {
-  addCounts,
-  announceProgress,
-  type Connection,
-  type Counts,
-  deleteTask,
-  insertBlocks,
-  insertFailures,
-  type Release,
-  type Remainder,
-  releaseTask,
-  trimTask,
-} from '@rowmill/ledger';
+import type { Change, Connection, Counts, Release, Remainder } from '@rowmill/ledger';
 import { type Interruption, joinBlocks, type Outcome, type PackedFailure, type Routed, route } from '@rowmill/steps';
 import { workersWriteInOrder } from '../ordering.ts';
-import { Dropped } from './leases.ts';
 import { react } from './trouble.ts';
 import { atStep, type Work } from './work.ts';
 
@@ -46,12 +33,17 @@ export async function storeRouted(
   tally: Tally,
   suspect = false,
 ): Promise<void> {
-  const { run, task } = work;
+  const { task, session } = work;
   const blocks = [...parts.flatMap(({ staying }) => staying), ...joinBlocks(parts.flatMap(({ onward }) => onward))];
   const failures = parts.flatMap((part) => part.failures);
   await Promise.all([
-    insertBlocks(tx, run.id, blocks, suspect ? { suspect, expiries: task.expiries } : undefined),
-    storeFailures(tx, work, failures, tally),
+    blocks.length > 0 &&
+      session.record(tx, {
+        kind: 'blocks',
+        blocks,
+        inheritance: suspect ? { suspect, expiries: task.expiries } : undefined,
+      }),
+    failures.length > 0 && session.record(tx, { kind: 'failures', rows: tallyFailures(failures, tally) }),
   ]);
 
   for (const { step, accepted, skipped, passedOver, successful } of parts) {
@@ -64,8 +56,9 @@ export async function storeRouted(
   for (const { delay } of blocks) work.delays.add(delay);
 }
 
-export function storeFailures(tx: Connection, { run }: Work, failures: PackedFailure[], tally: Tally): Promise<void> {
-  const rows = failures.map(({ index, position, line, key, record, error, thrown, carried, inAggregator }) => {
+/** Adds failures to the tally, and gives their rows. */
+export function tallyFailures(failures: PackedFailure[], tally: Tally): (Change & { kind: 'failures' })['rows'] {
+  return failures.map(({ index, position, line, key, record, error, thrown, carried, inAggregator }) => {
     const { step, type, message } = error;
     const name = `${position} ${type}`;
     const kind = tally.errors.get(name) ?? { count: { ...error, count: 0 }, index, position, thrown };
@@ -76,36 +69,25 @@ export function storeFailures(tx: Connection, { run }: Work, failures: PackedFai
     if (position >= 0) (tally.steps[position] as StepCounts).failed++;
     return { index, position, step, type, message, line, key, record, inAggregator };
   });
-  return insertFailures(tx, run.id, rows);
 }
 
-/** Adds the tally to the run. Gives a function, for after the commit, that logs the errors which the run had not seen. */
-export async function storeTally(tx: Connection, work: Work, tally: Tally): Promise<() => void> {
-  const kinds = [...tally.errors.values()];
-  const unseen = await addCounts(tx, work.run.id, {
-    ...tally,
-    errors: kinds.map(({ count }) => count),
-    writes: work.session.writes,
-  });
-  if (!unseen) throw new Dropped('The run has ended.');
-  return () => {
-    const keys = new Set(unseen.map(({ step, type }) => JSON.stringify([step, type])));
-    for (const { count, index, position, thrown } of kinds) {
-      const { step, type, message } = count;
-      if (!keys.has(JSON.stringify([step, type]))) continue;
-      // Only the stack: an error's other fields may hold the payload.
-      const stack = stackOf(thrown);
-      (position < 0 ? work : atStep(work, position)).log.warn(
-        { error: { step, type, message, stack }, record: index },
-        'a record failed; more of this type are only counted',
-      );
-    }
-  };
+export function countsOf({ session }: Work, tally: Tally): Counts {
+  return { ...tally, errors: Array.from(tally.errors.values(), ({ count }) => count), writes: session.writes };
 }
 
-/** Takes the answer of a statement that needs the task's lease, and drops the work if that was lost. */
-export async function underLease(held: Promise<boolean>): Promise<void> {
-  if (!(await held)) throw new Dropped('Another process has taken this work.');
+/** After the commit: logs the first failure of each type that the run had not seen. */
+export function logNewErrors(work: Work, tally: Tally, unseen: Pick<ErrorCount, 'step' | 'type'>[]): void {
+  const keys = new Set(unseen.map(({ step, type }) => JSON.stringify([step, type])));
+  for (const { count, index, position, thrown } of tally.errors.values()) {
+    const { step, type, message } = count;
+    if (!keys.has(JSON.stringify([step, type]))) continue;
+    // Only the stack: an error's other fields may hold the payload.
+    const stack = stackOf(thrown);
+    (position < 0 ? work : atStep(work, position)).log.warn(
+      { error: { step, type, message, stack }, record: index },
+      'a record failed; more of this type are only counted',
+    );
+  }
 }
 
 export interface BlockCommit {
@@ -130,15 +112,11 @@ export async function commitBlocks(
   const tx = await session.transaction();
   const tally = emptyTally(work);
   if (release?.delay) work.delays.add(release.delay);
-  const held = release
-    ? releaseTask(tx, task, release)
-    : remainder
-      ? trimTask(tx, task, remainder)
-      : deleteTask(tx, task);
-  const awaited = work.steps.slice(task.step).some(workersWriteInOrder);
-  await Promise.all([underLease(held), store(tx, tally), awaited && announceProgress(tx, work.run.id)]);
+  const announce = work.steps.slice(task.step).some(workersWriteInOrder);
+  await Promise.all([session.record(tx, { kind: 'task', release, remainder, announce }), store(tx, tally)]);
 
-  const counted = storeTally(tx, work, tally);
+  const counted = session.record(tx, { kind: 'counts', counts: countsOf(work, tally) });
+  if (session.other) await counted;
   // The work got somewhere, so an outage starts from nothing. Contention needs no reaction: the rest is requeued.
   if (interruption && interruption.trouble !== 'contention') {
     await counted;
@@ -148,7 +126,7 @@ export async function commitBlocks(
   const committed = session.commit();
   // If the counts fail, so does the commit, and only their error says why.
   await Promise.allSettled([counted, committed]);
-  const logErrors = await counted;
+  await counted;
   await committed;
-  logErrors();
+  logNewErrors(work, tally, session.newErrors.splice(0));
 }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   classify,
   type Job,
+  JobError,
   mayPass,
   QUERY_CANCELED,
   shapeOf,
@@ -10,15 +11,18 @@ import {
   stackOf,
   stepsOf,
   summarize,
+  UserError,
 } from '@rowmill/core';
 import {
   claimTask,
   endLostTransaction,
   inTransaction,
+  isInStep,
   pinLease,
   publishes,
   type Run,
   releaseTask,
+  saveLostLeases,
   type Task,
 } from '@rowmill/ledger';
 import type { Consumer } from '@rowmill/queue';
@@ -26,9 +30,10 @@ import type { Interruption } from '@rowmill/steps';
 import pTimeout from 'p-timeout';
 import { ownedBy } from '../queue-names.ts';
 import { issueTickets, nudge, startRuns, type TicketData, wakeTracker } from '../tickets.ts';
+import { Dropped } from './dropped.ts';
 import type { Host } from './host.ts';
 import { Interrupted } from './interrupted.ts';
-import { Dropped } from './leases.ts';
+import { endLostTransactions, resolvePrepared, slotOfStep, useSlot } from './slots.ts';
 import { react, type Troubled } from './trouble.ts';
 import { createSession, createWork, logFor, type Work } from './work.ts';
 
@@ -44,6 +49,7 @@ export interface Consumption {
 
 /** So that a process with another plan does not spin on a ticket that it cannot take. */
 const OTHER_PLAN_DELAY = 200;
+const MAX_LOST_LEASES = 20;
 const MAX_TIMER = 60_000;
 const RECONNECT_DELAY = 250;
 
@@ -83,8 +89,8 @@ async function takeTicket(host: Host, consumption: Consumption, { task: id, gene
 }
 
 /** Any plan may end a run that publishes nothing, or a run whose job has been reshaped could never be cancelled. */
-function fitsPlan(job: Job, run: Run, { kind }: Task): boolean {
-  if (kind === 'load' || (kind === 'complete' && !publishes(run))) return true;
+function fitsPlan(job: Job, run: Run, { kind, prepared }: Task): boolean {
+  if (prepared || kind === 'load' || (kind === 'complete' && !publishes(run))) return true;
   return run.shape === shapeOf(job);
 }
 
@@ -98,7 +104,7 @@ async function workOn(host: Host, { job, perform }: Consumption, claimed: { run:
     work = createWork(host, job, claimed, session, await host.factsOf(job, run));
     session.timeZone = await host.timeZoneOf(job, task);
     // A handler cannot be stopped, only left behind.
-    await pTimeout(perform(work), { milliseconds: Number.POSITIVE_INFINITY, signal: session.signal });
+    await pTimeout(performTask(work, perform), { milliseconds: Number.POSITIVE_INFINITY, signal: session.signal });
     return { delays: work.delays, submitted: session.submitted };
   } catch (error) {
     const cause = session.signal.aborted ? session.signal.reason : error;
@@ -106,10 +112,13 @@ async function workOn(host: Host, { job, perform }: Consumption, claimed: { run:
     const log = work?.log ?? logFor(engine, run);
     const troubled = { run, task, steps: stepsOf(job), log, delays: new Set<number>() };
     const interruption = cause instanceof Dropped ? undefined : interruptionOf(cause);
-    if (interruption?.trouble === 'job' && !(cause instanceof Interrupted)) {
+    if (
+      interruption?.trouble === 'job' &&
+      !(cause instanceof Interrupted || cause instanceof UserError || cause instanceof JobError)
+    ) {
       log.error({ error: summarize(cause), stack: stackOf(cause) }, 'work failed outside any record');
     }
-    await giveBack(host, troubled, interruption);
+    await giveBack(host, troubled, interruption, session.other !== undefined);
     return { delays: troubled.delays, submitted: [] };
   } finally {
     letGo();
@@ -117,8 +126,21 @@ async function workOn(host: Host, { job, perform }: Consumption, claimed: { run:
   }
 }
 
+async function performTask(work: Work, perform: Consumption['perform']): Promise<void> {
+  const { task } = work;
+  await endLostTransactions(work);
+  if (task.prepared) return resolvePrepared(work, task.prepared);
+  if (isInStep(task.kind)) await useSlot(work, slotOfStep(work, task.step));
+  await perform(work);
+}
+
 /** Keeps trying while the database is away, as the lease would otherwise have to run out before the work goes on. */
-async function giveBack(host: Host, troubled: Troubled, interruption: Interruption | undefined): Promise<void> {
+async function giveBack(
+  host: Host,
+  troubled: Troubled,
+  interruption: Interruption | undefined,
+  usedOther: boolean,
+): Promise<void> {
   const { database } = host.engine;
   const { task } = troubled;
   for (;;) {
@@ -127,6 +149,8 @@ async function giveBack(host: Host, troubled: Troubled, interruption: Interrupti
       return await inTransaction(database, async (tx) => {
         // Trouble that comes of having lost the lease is nobody's.
         if (!(await pinLease(tx, task))) return;
+        // After a lost connection, the other database may still have the transaction open.
+        if (usedOther) await saveLostLeases(tx, task, [...task.lostLeases, task.lease].slice(-MAX_LOST_LEASES));
         const delay = interruption && (await react(tx, troubled, interruption));
         const waits = Boolean(delay) || interruption?.trouble === 'outage';
         await releaseTask(tx, task, { delay, outage: waits ? summarize(interruption?.error).message : undefined });

@@ -1,14 +1,6 @@
 import type { KeyedWrites, KeyLog } from '@rowmill/core';
-import type { Connection } from '@rowmill/ledger';
-import {
-  type Identity,
-  insertSuperseded,
-  insertWrittenKeys,
-  type Run,
-  selectIdentities,
-  selectWrittenKeys,
-  type WrittenKeys,
-} from '@rowmill/ledger';
+import { type Identity, type Run, selectIdentities, selectWrittenKeys, type WrittenKeys } from '@rowmill/ledger';
+import type { SessionScope } from '../session/scope.ts';
 
 /** An entry is three 32-bit words: two of the key's hash, then the record's index less that of the first entry. */
 const ENTRY_BYTES = 12;
@@ -20,13 +12,25 @@ interface Origins {
 }
 
 /** `unwrittenFrom` is the transaction's. It spares a block's later parts a round trip before their writes. */
-export function keyLogOf(ledger: Connection, run: Run, position: number, unwrittenFrom: Map<string, number>): KeyLog {
+export function keyLogOf(scope: SessionScope, run: Run, position: number, unwrittenFrom: Map<string, number>): KeyLog {
+  const { ledger } = scope;
+
   async function originsOf({ indexes }: KeyedWrites): Promise<Origins> {
     const claimed = run.oldestOrigin === null ? undefined : await selectIdentities(ledger, run.id, indexes);
     return {
       seqs: indexes.map((index) => claimed?.get(index)?.originSeq ?? run.seq),
       indexes: claimed ? indexes.map((index) => claimed.get(index)?.originIndex ?? index) : indexes,
     };
+  }
+
+  async function* laterKeys(target: string, first: Identity): AsyncGenerator<WrittenKeys> {
+    const pending = scope.pending.flatMap((change) =>
+      change.kind === 'keys' && change.target === target ? change.rows : [],
+    );
+    yield* pending.filter(
+      ({ originSeq, lastIndex }) => (originSeq - first.originSeq || lastIndex - first.originIndex) > 0,
+    );
+    yield* selectWrittenKeys(ledger, run.job, target, first);
   }
 
   return {
@@ -39,7 +43,7 @@ export function keyLogOf(ledger: Connection, run: Run, position: number, unwritt
       const name = `${position} ${writes.target}`;
       if (first.originIndex >= (unwrittenFrom.get(name) ?? Number.POSITIVE_INFINITY)) return { order, overtaken };
       let hashed: HashedKeys | undefined;
-      for await (const later of selectWrittenKeys(ledger, run.job, writes.target, first)) {
+      for await (const later of laterKeys(writes.target, first)) {
         hashed ??= hashKeys(writes.keys);
         noteOvertaken(later, hashed, origins, overtaken);
       }
@@ -50,8 +54,7 @@ export function keyLogOf(ledger: Connection, run: Run, position: number, unwritt
     async add(writes, { written, superseded }) {
       const origins = await originsOf(writes);
       const rows = groupWrites(writes, origins, written).map((places) => encode(writes, origins, places));
-      await insertWrittenKeys(ledger, run.job, writes.target, rows);
-      if (superseded > 0) await insertSuperseded(ledger, run.id, position, superseded);
+      await scope.record({ kind: 'keys', job: run.job, target: writes.target, rows, step: position, superseded });
     },
   };
 }

@@ -2,11 +2,7 @@ import { summarize } from '@rowmill/core';
 import { RENEWAL_INTERVAL, renewLeases, type Task } from '@rowmill/ledger';
 import type { Engine } from '../engine.ts';
 import type { Session } from '../session/session.ts';
-
-/** Why a task's work was dropped when nothing was wrong with the work itself. */
-export class Dropped extends Error {
-  override name = 'AbortError';
-}
+import { Dropped } from './dropped.ts';
 
 export interface Leases {
   /** Renews the lease until the returned function is called, and aborts the session if it is lost. */

@@ -1,4 +1,6 @@
+import type { Context, DatabaseHandle, ReadOnlyDb, Resource } from '@rowmill/core';
 import { type Job, summarize } from '@rowmill/core';
+import { copyData } from '@rowmill/steps';
 import type { Engine } from '../engine.ts';
 import { type ContextMaker, contextMakerWith } from '../session/context.ts';
 import { createResourceHost } from './limiters.ts';
@@ -14,9 +16,9 @@ export function createResources(engine: Engine): Resources {
   const host = createResourceHost(engine.database);
   const makers = new Map<Job, ContextMaker>();
   // By resource, so that jobs which share one share its value.
-  const opened = new Map<Job['uses'][string], Promise<unknown>>();
+  const opened = new Map<Resource, Promise<unknown>>();
 
-  function open(resource: Job['uses'][string]): Promise<unknown> {
+  function open(resource: Resource): Promise<unknown> {
     let value = opened.get(resource);
     if (!value) {
       // Another job's timeout must not limit how long this blocks.
@@ -34,7 +36,10 @@ export function createResources(engine: Engine): Resources {
       let contextMaker = makers.get(job);
       if (!contextMaker) {
         const values: Record<string, unknown> = {};
-        for (const [name, resource] of Object.entries(job.uses)) values[name] = await open(resource);
+        for (const [name, used] of Object.entries(job.uses)) {
+          if (used.kind === 'database') Object.defineProperty(values, name, readOnly(engine, job, used));
+          else values[name] = await open(used);
+        }
         contextMaker = contextMakerWith(values);
         makers.set(job, contextMaker);
       }
@@ -46,6 +51,24 @@ export function createResources(engine: Engine): Resources {
           .then((it) => resource.close?.(it))
           .catch((error) => engine.log.warn({ error: summarize(error) }, 'a resource failed to close'));
       }
+    },
+  };
+}
+
+/** The context's member for a database of `uses`. It connects at its first query. */
+function readOnly({ databases }: Engine, { timeZone }: Job, given: DatabaseHandle): PropertyDescriptor {
+  const handle = databases.chooseToRead(given);
+  return {
+    enumerable: true,
+    get(this: Context): ReadOnlyDb {
+      // A test's embedded database has one connection, which the handler's transaction may hold.
+      if (!handle) return { query: this.db.query };
+      return {
+        query(text, given = []) {
+          const values = copyData(given);
+          return databases.open(handle).then((database) => database.read(text, values, { timeZone }));
+        },
+      };
     },
   };
 }

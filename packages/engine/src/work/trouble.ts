@@ -1,4 +1,4 @@
-import { RetryLater, summarize } from '@rowmill/core';
+import { ConsentNeeded, RetryLater, summarize } from '@rowmill/core';
 import { backOffStep, type Connection, isInStep, markPaused } from '@rowmill/ledger';
 import type { Interruption } from '@rowmill/steps';
 import type { Work } from './work.ts';
@@ -16,15 +16,17 @@ export type Troubled = Pick<Work, 'run' | 'task' | 'steps' | 'log' | 'delays'>;
 /** Pauses the run or holds up the step, as the trouble demands. Gives the milliseconds that the task should wait. */
 export async function react(db: Connection, work: Troubled, { trouble, error }: Interruption): Promise<number> {
   const { run, task, steps, log } = work;
-  const { type, message } = summarize(error);
+  const needsConsent = error instanceof ConsentNeeded;
+  const { type, message } = summarize(needsConsent ? error.risks.join(' ') : error);
   const inStep = isInStep(task.kind);
 
-  // A run that is completing cannot pause, so its task waits as in an outage.
-  if (task.kind !== 'complete' && (trouble === 'job' || task.outageAge >= MAX_OUTAGE)) {
+  // A run that is completing or being cancelled cannot pause, so its task waits as in an outage.
+  const canPause = task.kind !== 'complete' && !(task.prepared && run.ending === 'cancelled');
+  if (canPause && (trouble === 'job' || task.outageAge >= MAX_OUTAGE)) {
     const where = inStep ? `Step "${steps[task.step]?.name}"` : 'Loading';
     const reason =
       trouble === 'job' ? `${where}: ${message}` : `${where} has waited ten minutes for an outage to end: ${message}`;
-    if (await markPaused(db, run.id, reason)) log.error({ type, reason }, 'run paused');
+    if (await markPaused(db, run.id, reason, { needsConsent })) log.error({ type, reason }, 'run paused');
     return 0;
   }
 

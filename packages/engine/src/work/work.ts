@@ -1,5 +1,5 @@
 import { type Job, type Step, stepsOf, storeFor } from '@rowmill/core';
-import { type Connection, isInStep, type Run, type Task, taskDatabase } from '@rowmill/ledger';
+import { isInStep, type Run, type Task, taskDatabase } from '@rowmill/ledger';
 import type { Clock, Handlers, RecordHome, StepHost } from '@rowmill/steps';
 import type { Logger } from 'pino';
 import type { Engine } from '../engine.ts';
@@ -28,13 +28,7 @@ export interface Work {
 }
 
 export function createSession({ engine: { database }, connections }: Host, run: Run, task: Task): Session {
-  const { kind, lease, step } = task;
-  return new Session(taskDatabase(database, connections.beginnerFor(run.job, task)), {
-    lease,
-    place: `${run.id} ${step}`,
-    checkDeferred: kind !== 'block',
-    yieldLocks: isInStep(kind) && !database.embedded,
-  });
+  return new Session(taskDatabase(database, connections.beginnerFor(run.job, task)), { run, task });
 }
 
 export function createWork(
@@ -68,7 +62,7 @@ export async function openStepHost(work: Work): Promise<{ open(label: string): S
   const info = { id: run.id, inputName: run.input?.name, retryOf: run.retryOf ?? undefined, partial: run.partial };
   const position = work.task.step;
   const pure = work.steps[position]?.pure ?? false;
-  const keyLogOn = (ledger: Connection) => keyLogOf(ledger, run, position, session.unwrittenFrom);
+  const keyLogOn = (scope: SessionScope) => keyLogOf(scope, run, position, session.unwrittenFrom);
   const around = {
     session,
     mailer: host.mailer,

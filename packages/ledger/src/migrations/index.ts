@@ -8,6 +8,7 @@ import outageReasons from './007-outage-reasons.ts';
 import queuePrefixes from './008-queue-prefixes.ts';
 import growth from './009-growth.ts';
 import waits from './010-waits.ts';
+import otherDatabases from './011-other-databases.ts';
 
 /** Forward only. A migration's version is its place in this list, from 1; a released one is never edited. */
 export const MIGRATIONS: readonly string[] = [
@@ -21,4 +22,5 @@ export const MIGRATIONS: readonly string[] = [
   queuePrefixes,
   growth,
   waits,
+  otherDatabases,
 ];

@@ -41,7 +41,7 @@ export async function openPostgres(url: string, { name, connections }: PostgresO
     throw new UserError(
       'unavailable',
       `${where} is a pooler in transaction or statement mode, and the ledger needs sessions of its own. ` +
-        'Set DATABASE_URL to Postgres itself, or to a pool in session mode.',
+        'Set ROWMILL_LEDGER_URL to Postgres itself, or to a pool in session mode. DATABASE_URL may then be this pooler.',
     );
   }
 

@@ -2,6 +2,8 @@
 export interface Pristine {
   /** The script that each new connection runs first. */
   settings: string;
+  /** A pooler may pass the server's connection on after each transaction, so `settings` are local to one. */
+  pooled?: boolean;
   /** Closes every cursor but the engine's. Default: all of them. */
   closeCursors?: string;
   /** The script that listens to the engine's channels, if these sessions do. */
@@ -19,3 +21,8 @@ export const PREPARE_MARKER = 'prepare rowmill_marker as select';
 
 export const ARE_STATEMENTS_INTACT = `
   select from pg_catalog.pg_prepared_statements where from_sql having array_agg(name) = '{rowmill_marker}'`;
+
+/** Leaves the statements that a pooler has prepared for its other clients. */
+export const DEALLOCATE_JOBS = `do $$ begin execute (
+  select coalesce(string_agg(format('deallocate %I', name), ';'), '') from pg_catalog.pg_prepared_statements where from_sql);
+end $$`;

@@ -14,7 +14,7 @@ import {
   sendExtended,
   UNPARSED,
 } from './extended-query.ts';
-import { ARE_STATEMENTS_INTACT, PREPARE_MARKER, type Pristine, resetScript } from './reset.ts';
+import { ARE_STATEMENTS_INTACT, DEALLOCATE_JOBS, PREPARE_MARKER, type Pristine, resetScript } from './reset.ts';
 import { CONVENIENT, EXACT, type Kinds, OID, toParameter } from './values.ts';
 
 /** One connection to Postgres or PGlite. Statements that are given together share a round trip, and run in order. */
@@ -182,7 +182,8 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
     lost: false,
     schema: undefined,
     busy: () => pending > 0,
-    query: (text, values = []) => run<never>(text, values, CONVENIENT, nameOf(text)).catch(waitOutTimeout),
+    query: (text, values = []) =>
+      run<never>(text, values, CONVENIENT, pristine.pooled ? undefined : nameOf(text)).catch(waitOutTimeout),
     async queryExact(text, values = []) {
       // The server would wait for data for ever.
       if (/^\s*copy\b.*\bfrom\s+stdin\b/is.test(text)) {
@@ -201,12 +202,13 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
     },
     resetScript: resetScript(pristine),
     async checkPrepared() {
+      if (pristine.pooled) return session.execOwn(DEALLOCATE_JOBS);
       if ((await sendSimple(() => client.query(ARE_STATEMENTS_INTACT))).rowCount === 1) return;
       forgetPrepared(client.connection);
       await session.execOwn(`deallocate all; ${PREPARE_MARKER}`);
     },
     async cleanUp() {
-      if (!used || session.lost) return;
+      if (!used || session.lost || pristine.pooled) return;
       used = false;
       session.schema = undefined;
       const script = `${session.resetScript}; unlisten *; ${pristine.listen?.() ?? ''}`;
@@ -215,6 +217,7 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
       });
     },
     async setUp() {
+      if (pristine.pooled) return session.learnConventions();
       const setting = session.execOwn(`${pristine.settings}; deallocate all; ${PREPARE_MARKER}`);
       await Promise.all([setting, session.learnConventions()]);
     },
@@ -231,7 +234,9 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
     },
     async end(statement) {
       parameterTypes = new Map();
-      return (await sendSimple(() => client.query(statement))).command;
+      // Locks outlive a rollback, and only within this message is the server's connection sure to be the same.
+      const unlock = pristine.pooled && statement === 'rollback' ? '; select pg_catalog.pg_advisory_unlock_all()' : '';
+      return (await sendSimple(() => client.query(statement + unlock))).command;
     },
     selectBytes: (text, length) => sendSimple(() => copyBytesOut(client, text, length)).catch(waitOutTimeout),
     copy(target, data, options) {

@@ -49,8 +49,9 @@ export function taskDatabase(postgres: Postgres, begin: Begin = (setup) => postg
   return {
     begin(options) {
       current = new PostgresTransaction(
-        { begin: (setup) => begin(setup, options.signal), leftovers, precedents },
-        options,
+        { begin: (setup) => begin(setup, options.signal), leftovers, precedents, stagePrefix: 'rowmill.' },
+        // PGlite has one transaction at a time, so none can meet another's locks.
+        { ...options, yieldLocks: options.yieldLocks && !postgres.embedded },
       );
       return current;
     },

@@ -1,7 +1,6 @@
 import type { AnyRow, Reader, SessionOptions } from '@rowmill/core';
 import { firstRow } from '@rowmill/sql';
 import { CURSOR_TRANSACTION, type CursorQuery } from '../driver/cursor.ts';
-import { readElsewhere } from '../driver/read-elsewhere.ts';
 import { scaleOf } from './scale.ts';
 
 const INSUFFICIENT_PRIVILEGE = '42501';
@@ -48,9 +47,4 @@ export function readerOn(
     },
   };
   return reader;
-}
-
-/** Reads the Postgres at `url`, on a connection of its own for each cursor. */
-export function readerAt(url: string, options: SessionOptions): Reader {
-  return readerOn((query) => readElsewhere(url, query), options);
 }

@@ -3,12 +3,14 @@ import { exposeOriginals, insertRows } from '@rowmill/sql';
 import { forward, type PgTransaction } from '../driver/connection.ts';
 import type { Attempting } from '../tables/copy-around.ts';
 import { tablesOn } from '../tables/index.ts';
+import type { StagePrefix } from '../tables/stage.ts';
 import { COPY, QUERY, ROWS, type Sent, type Use } from './sent.ts';
 import { readStatement, type Statement } from './statement.ts';
 import type { Trial } from './trial.ts';
 
 /** What a savepoint needs of its transaction. */
 export interface SavepointHost {
+  readonly stagePrefix: StagePrefix;
   /** The savepoint is about to run this. */
   note(statement: Statement): void;
   check(deferred: boolean): Promise<void>;
@@ -59,7 +61,7 @@ export class PostgresSavepoint implements Savepoint {
         this.#follow((tx) => tx.copy(text, data, options), text, { form: COPY, text, input: data, inserts: true }),
       attempt: (work) => this.#attempt(work),
     };
-    return tablesOn(connection);
+    return tablesOn(connection, this.#host.stagePrefix);
   }
 
   check({ deferred }: { deferred: boolean }): Promise<void> {

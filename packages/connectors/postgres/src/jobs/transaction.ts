@@ -2,6 +2,7 @@ import type { Receipt, SavepointOwner, Transaction, TransactionOptions } from '@
 import { receiptInsert } from '@rowmill/sql';
 import type { Connection, PgTransaction } from '../driver/connection.ts';
 import { setTimeZone } from '../driver/time-zone.ts';
+import type { StagePrefix } from '../tables/stage.ts';
 import { type LeftoverTracker, shielded } from './leftovers.ts';
 import type { Precedents } from './precedents.ts';
 import { PostgresSavepoint, type SavepointHost } from './savepoint.ts';
@@ -20,17 +21,21 @@ export interface TransactionSetting {
   begin(setup: string): Promise<PgTransaction>;
   leftovers: LeftoverTracker;
   precedents: Precedents;
+  stagePrefix: StagePrefix;
 }
 
 /** A job's transaction, which can also hold the ledger's statements. Its own statements share the job's round trips. */
 export class PostgresTransaction implements Transaction, SavepointHost {
   full = false;
+  readonly stagePrefix: StagePrefix;
   readonly #setting: TransactionSetting;
   readonly #options: TransactionOptions;
   #begun: Promise<PgTransaction> | undefined;
   /** Statements that can wait for the next round trip. */
   #owed: string[] = [];
   #ended = false;
+  /** A statement's text shows a write. NOTIFY is one that leaves no other sign. */
+  #adds = false;
   #kept = 0;
   #lastOwner: SavepointOwner | undefined;
   /** A savepoint of the last owner's handlers has called a function that can write. */
@@ -43,6 +48,7 @@ export class PostgresTransaction implements Transaction, SavepointHost {
   constructor(setting: TransactionSetting, options: TransactionOptions) {
     this.#setting = setting;
     this.#options = options;
+    this.stagePrefix = setting.stagePrefix;
     setting.leftovers.take();
   }
 
@@ -77,7 +83,7 @@ export class PostgresTransaction implements Transaction, SavepointHost {
   async prepare(receipt: Receipt): Promise<boolean> {
     await this.#endBatch();
     const tx = await this.#send(['set constraints all immediate', ...NO_TIMEOUTS]);
-    const written = await this.#hasWritten();
+    const written = this.#adds || (await this.#hasWritten());
     if (written) await tx.queryExact(...receiptInsert(receipt, (position) => `$${position}`));
     return written;
   }
@@ -96,6 +102,7 @@ export class PostgresTransaction implements Transaction, SavepointHost {
 
   note(statement: Statement): void {
     this.#setting.leftovers.note(statement);
+    this.#adds ||= statement.effect !== 'reads';
     this.#constraintsSet ||= statement.setsConstraints;
   }
 

@@ -2,7 +2,7 @@ import { type Refusals, sqlStateOf, type Table, type Tables } from '@rowmill/cor
 import type { Connection } from '../driver/connection.ts';
 import { type Attempting, copyAroundRefusals } from './copy-around.ts';
 import { describeTable } from './describe.ts';
-import { asTablesRefusal, dropStage, openStage } from './stage.ts';
+import { asTablesRefusal, dropStage, openStage, type StagePrefix } from './stage.ts';
 import { swap } from './swap.ts';
 import { writeCells, writeText } from './write-all.ts';
 import { isRefusal, writeEach } from './write-each.ts';
@@ -19,7 +19,7 @@ export function plainWrites(connection: Connection): Pick<Tables, 'describeTable
   };
 }
 
-export function tablesOn(connection: Attempting): Tables {
+export function tablesOn(connection: Attempting, prefix: StagePrefix = 'rowmill.'): Tables {
   return {
     ...plainWrites(connection),
     async writeTextAround(table, rows, count) {
@@ -35,9 +35,9 @@ export function tablesOn(connection: Attempting): Tables {
       }
       return reworded(destination.table, await writeEach(connection, destination, rows));
     },
-    openStage: (table, name) => openStage(connection, table, name),
+    openStage: (table, name) => openStage(connection, table, name, prefix),
     swap: (...tables) => swap(connection, ...tables),
-    dropStage: (name) => dropStage(connection, name),
+    dropStage: (name) => dropStage(connection, prefix + name),
   };
 }
 

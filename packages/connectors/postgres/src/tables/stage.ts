@@ -5,15 +5,22 @@ import type { Connection } from '../driver/connection.ts';
 import { rehearsingStage, triggerOn } from './rehearsal.ts';
 import { checkRow, ROW_RULES, type RowRules } from './row-rules.ts';
 
-/** Stages are in the schema `rowmill`. */
-export async function openStage(connection: Connection, table: Table, name: string): Promise<Table> {
+/** In the ledger's database, stages are in the schema `rowmill`. Elsewhere their names start with that word. */
+export type StagePrefix = 'rowmill.' | 'rowmill_';
+
+export async function openStage(
+  connection: Connection,
+  table: Table,
+  name: string,
+  prefix: StagePrefix,
+): Promise<Table> {
   await refuseCascades(connection, table);
-  await ensureStage(connection, table, name);
-  return { ...table, sql: `rowmill.${name}`, takesText: true, stage: name };
+  await ensureStage(connection, table, prefix + name);
+  return { ...table, sql: prefix + name, takesText: true, stage: name };
 }
 
-export async function dropStage(connection: Connection, name: string): Promise<void> {
-  await connection.exec(dropping(`rowmill.${name}`));
+export async function dropStage(connection: Connection, stage: string): Promise<void> {
+  await connection.exec(dropping(stage));
 }
 
 async function refuseCascades(connection: Connection, target: Table): Promise<void> {
@@ -66,8 +73,7 @@ const HAS_PARTITION = 'rowmill_has_partition';
  * Makes sure of a stage with the table's columns, defaults and constraints, so that it refuses the rows that the
  * table would. If the table has been altered since, the stage is built again with its rows.
  */
-async function ensureStage(connection: Connection, table: Table, name: string): Promise<void> {
-  const stage = `rowmill.${name}`;
+async function ensureStage(connection: Connection, table: Table, stage: string): Promise<void> {
   const readShape = async () => (await connection.query<Shape>(SHAPE, [table.sql, stage])).rows[0] as Shape;
   const isCurrent = (shape: Shape) => shape.built === digestOf(shape);
   if (isCurrent(await readShape())) return;
@@ -127,6 +133,6 @@ export function asTablesRefusal({ type, message }: RecordError, name: string, { 
     return new RecordError(type, `no partition of relation "${bareName}" found for row`);
   return new RecordError(
     type,
-    message.replace(new RegExp(`${name}(_checked)?`, 'g'), () => bareName),
+    message.replace(new RegExp(`(rowmill_)?${name}(_checked)?`, 'g'), () => bareName),
   );
 }

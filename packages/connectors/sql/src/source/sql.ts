@@ -1,10 +1,12 @@
 import {
   type AnyRow,
+  aDatabase,
   aDuration,
   aText,
   type Check,
   type Context,
   columnNames,
+  type DatabaseHandle,
   type Duration,
   loadPages,
   mustBe,
@@ -21,7 +23,9 @@ import { loadRows } from './sql-rows.ts';
 export interface SqlOptions {
   /** For `$1`, `$2` and so on. A function can take them from the run's `params`, and those that it reads choose the watermark. */
   values?: readonly unknown[] | ((context: Context) => readonly unknown[] | Promise<readonly unknown[]>);
-  /** Another Postgres to read from, instead of `db`. */
+  /** The database to read from. Default: the job's. */
+  database?: DatabaseHandle;
+  /** The same, by its URL. */
   url?: string;
   /** A time, date or number column of the result that grows with each change. A run reads only what is new. */
   watermark?: string;
@@ -38,7 +42,14 @@ const aList = mustBe<unknown[]>('a list, with one item for each of $1, $2', Arra
 
 const valuesOrFunction: Check<unknown> = (value, subject) => typeof value === 'function' || aList(value, subject);
 
-const CHECKS = { values: valuesOrFunction, url: aText, watermark: aText, key: columnNames, overlap: aDuration };
+const CHECKS = {
+  values: valuesOrFunction,
+  database: aDatabase,
+  url: aText,
+  watermark: aText,
+  key: columnNames,
+  overlap: aDuration,
+};
 
 /**
  * Reads a query's rows through a cursor. Values are exact: `bigint`, `numeric`, dates and timestamps are strings.
@@ -47,9 +58,8 @@ const CHECKS = { values: valuesOrFunction, url: aText, watermark: aText, key: co
 export function sql<Row = AnyRow>(query: string, options: SqlOptions = {}): Source<Row> {
   aText(query, 'sql: the query');
   const tracking = trackingOf(readOptions('sql', options, CHECKS));
-  const { values = [], url } = options;
-  // An unset variable must not quietly turn into a read of `db`.
-  if ('url' in options) aText(url, 'sql: url');
+  const { values = [], url, database } = options;
+  if (database && 'url' in options) throw new UserError('invalid', 'sql: database and url are both set. Choose one.');
   const text = withoutSemicolon(query);
 
   return {
@@ -57,7 +67,8 @@ export function sql<Row = AnyRow>(query: string, options: SqlOptions = {}): Sour
     reads: 'query',
     async load(loading) {
       const { context, limits } = loading;
-      const reader = loading.reader(url);
+      // An unset variable must not quietly turn into a read of `db`.
+      const reader = await loading.reader('url' in options ? aText(url, 'sql: url') : database);
       const watched = watchParams(context);
       const given = aList(typeof values === 'function' ? await values(watched.context) : values, 'sql: values');
       const query = { text, values: given };

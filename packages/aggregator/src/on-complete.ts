@@ -1,0 +1,48 @@
+import {
+  type CompleteContext,
+  type ErrorSummary,
+  type Report,
+  type SinkContext,
+  stackOf,
+  summarize,
+} from '@rowmill/core';
+import { MAX_CRASHES, openStepHost, readFailedRecords, slotsOf, useSlot, type Work } from '@rowmill/engine';
+import { runHook } from '@rowmill/steps';
+import { attempt, tidy } from './attempt.ts';
+
+/** Gives the error with which it failed. */
+export async function runOnComplete(work: Work, report: Report, call = callOnComplete): Promise<ErrorSummary | null> {
+  const { job, task, log } = work;
+  if (task.crashes >= MAX_CRASHES) {
+    return { type: 'WORKER_CRASH', message: `On Complete killed its process ${task.crashes} times.` };
+  }
+  const failure = job.onComplete && (await attempt(work, () => call(work, structuredClone(report))));
+  if (!failure) return null;
+  log.error({ error: summarize(failure.error), stack: stackOf(failure.error) }, 'On Complete failed');
+  return summarize(failure.error);
+}
+
+async function callOnComplete(work: Work, report: Report): Promise<void> {
+  const { job, run, session } = work;
+  const withFailures = (context: SinkContext): CompleteContext =>
+    Object.assign(context, { failures: () => readFailedRecords(session.outside, work.engine.connectors, run.id) });
+  const scope = (await openStepHost(work)).open(`complete-${run.endings}`);
+  await runHook(scope, (context) => job.onComplete?.(report, withFailures(context)));
+}
+
+/** As `runOnComplete`, for a job whose database is not the ledger's. It commits, and leaves the ledger's database in use. */
+export async function runOnCompleteAhead(work: Work, report: Report): Promise<ErrorSummary | null> {
+  const { task, session } = work;
+  const [own] = slotsOf(work);
+  async function callAndCommit(...given: Parameters<typeof callOnComplete>): Promise<void> {
+    await (await useSlot(work, own))?.verify();
+    await callOnComplete(...given);
+    await session.record(await session.transaction(), { kind: 'on complete' });
+    await session.commit();
+  }
+  const exception = task.milestone === 'on complete' ? null : await runOnComplete(work, report, callAndCommit);
+  await session.restart();
+  await tidy(work, async () => (await useSlot(work, own))?.deleteSpentReceipts(), { elsewhere: true });
+  await useSlot(work, undefined);
+  return exception;
+}

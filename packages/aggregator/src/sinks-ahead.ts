@@ -1,0 +1,41 @@
+import type { Report } from '@rowmill/core';
+import { runSinkHooks, type Slot, slotsOf, stepsWithHook, useSlot, type Work } from '@rowmill/engine';
+import { publishes, selectSteps } from '@rowmill/ledger';
+import { attempt, tidy } from './attempt.ts';
+
+/**
+ * Publishes and clears up for the sinks that cannot share the transaction which ends the run, one database after another.
+ * Gives the error of the first that could not publish. It leaves the ledger's database in use.
+ */
+export async function finishSinksAhead(work: Work, report: Report): Promise<{ error: unknown } | undefined> {
+  const { run, task, session } = work;
+  const [own, ...others] = slotsOf(work);
+  let refusal: { error: unknown } | undefined;
+  for (const slot of task.milestone === 'on complete' ? [] : own.handle ? [own, ...others] : others) {
+    refusal = publishes(run) ? await attempt(work, () => publish(work, slot, report)) : undefined;
+    await session.restart();
+    if (refusal) break;
+    await tidy(work, () => clearUp(work, slot), { elsewhere: true });
+    await session.restart();
+  }
+  await useSlot(work, undefined);
+  return refusal;
+}
+
+async function publish(work: Work, slot: Slot, report: Report): Promise<void> {
+  const { run, session } = work;
+  const rows = await selectSteps(session.outside, [run.id]);
+  const steps = stepsWithHook(work, slot.steps, 'publish').filter((step) => !rows[step]?.published);
+  if (steps.length === 0) return;
+  await (await useSlot(work, slot))?.verify();
+  await runSinkHooks(work, steps, 'publish', report.steps);
+  await session.record(await session.transaction(), { kind: 'published', steps });
+  await session.commit();
+}
+
+async function clearUp(work: Work, slot: Slot): Promise<void> {
+  const other = await useSlot(work, slot);
+  if (work.run.ending !== 'stopped') await runSinkHooks(work, slot.steps, 'discard');
+  await work.session.commit();
+  await other?.deleteSpentReceipts();
+}
