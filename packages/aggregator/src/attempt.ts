@@ -3,14 +3,14 @@ import { Dropped, MAX_OUTAGE, type Work } from '@rowmill/engine';
 
 /** Gives what `action` threw. Trouble that may pass starts the whole task again instead. */
 export async function attempt(
-  { task, session }: Work,
+  { task, transaction }: Work,
   action: () => Promise<unknown>,
 ): Promise<{ error: unknown } | undefined> {
   try {
     await action();
     return undefined;
   } catch (error) {
-    if ((mayPass(error) && task.outageAge < MAX_OUTAGE) || session.signal.aborted || error instanceof Dropped)
+    if ((mayPass(error) && task.outageAge < MAX_OUTAGE) || transaction.signal.aborted || error instanceof Dropped)
       throw error;
     return { error };
   }

@@ -33,7 +33,7 @@ import { updateWatermark } from './watermark.ts';
  * transaction. Each other database commits its share first.
  */
 export async function completeRun(work: Work): Promise<void> {
-  const { engine, run, task, session, log } = work;
+  const { engine, run, task, transaction, log } = work;
   let end = { ending: run.ending as Ending, reason: run.reason, needsConsent: run.needsConsent };
   let report = await reportAt(engine, run, end);
   const [own] = slotsOf(work);
@@ -58,7 +58,7 @@ export async function completeRun(work: Work): Promise<void> {
   const exception = earlyException === undefined ? await runOnComplete(work, report) : earlyException;
   if (end.ending !== 'stopped') await tidy(work, () => runSinkHooks(work, shared, 'discard'));
 
-  const tx = await session.transaction();
+  const tx = await transaction.ledger();
   for (const step of end.ending === 'stopped' ? [] : stepsWithNames(work)) await dropNames(tx, run.id, step);
   await closeClaims(tx, work);
   // The task goes last, so that its lease is renewed while a large run's blocks are deleted.
@@ -69,7 +69,7 @@ export async function completeRun(work: Work): Promise<void> {
     endRun(tx, run, { ...end, exception }),
   ]);
   if (!ended) throw new Dropped('The run has been cancelled since.');
-  await session.commit();
+  await transaction.commit();
 
   const { successfulRecords: successful, failedRecords: failed, unprocessedRecords: unprocessed } = report;
   const errors = report.errors.map(({ type, step, count }) => ({ type, step, count }));
@@ -84,11 +84,11 @@ async function reportAt(
   return reportOf(await viewOf(engine, { ...run, status: ending, reason, endedAt: new Date() }));
 }
 
-async function pause({ run, task, session, log }: Work, reason: string, needsConsent: boolean): Promise<void> {
-  await session.restart();
-  const tx = await session.transaction();
+async function pause({ run, task, transaction, log }: Work, reason: string, needsConsent: boolean): Promise<void> {
+  await transaction.restart();
+  const tx = await transaction.ledger();
   await underLease(deleteTask(tx, task));
   if (!(await pauseCompletion(tx, run, reason, needsConsent))) throw new Dropped('The run has been cancelled since.');
-  await session.commit();
+  await transaction.commit();
   log.error({ reason }, 'run paused');
 }

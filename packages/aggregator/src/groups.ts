@@ -108,7 +108,7 @@ function commit(work: Work, { blockIds }: Taken, outcome: Outcome, release: Rele
     interruption: outcome.interruption,
     async store(tx, tally) {
       await Promise.all([
-        work.session.record(tx, { kind: 'gathered', blockIds }),
+        work.transaction.record(tx, { kind: 'gathered', blockIds }),
         storeOutcome(tx, work, outcome, tally),
       ]);
     },

@@ -23,25 +23,25 @@ export async function runOnComplete(work: Work, report: Report, call = callOnCom
 }
 
 async function callOnComplete(work: Work, report: Report): Promise<void> {
-  const { job, run, session } = work;
+  const { job, run, transaction } = work;
   const withFailures = (context: SinkContext): CompleteContext =>
-    Object.assign(context, { failures: () => readFailedRecords(session.outside, work.engine.connectors, run.id) });
+    Object.assign(context, { failures: () => readFailedRecords(transaction.outside, work.engine.connectors, run.id) });
   const scope = (await openStepHost(work)).open(`complete-${run.endings}`);
   await runHook(scope, (context) => job.onComplete?.(report, withFailures(context)));
 }
 
 /** As `runOnComplete`, for a job whose database is not the ledger's. It commits, and leaves the ledger's database in use. */
 export async function runOnCompleteAhead(work: Work, report: Report): Promise<ErrorSummary | null> {
-  const { task, session } = work;
+  const { task, transaction } = work;
   const [own] = slotsOf(work);
   async function callAndCommit(...given: Parameters<typeof callOnComplete>): Promise<void> {
     await (await useSlot(work, own))?.verify();
     await callOnComplete(...given);
-    await session.record(await session.transaction(), { kind: 'on complete' });
-    await session.commit();
+    await transaction.record(await transaction.ledger(), { kind: 'on complete' });
+    await transaction.commit();
   }
   const exception = task.milestone === 'on complete' ? null : await runOnComplete(work, report, callAndCommit);
-  await session.restart();
+  await transaction.restart();
   await tidy(work, async () => (await useSlot(work, own))?.deleteSpentReceipts(), { elsewhere: true });
   await useSlot(work, undefined);
   return exception;

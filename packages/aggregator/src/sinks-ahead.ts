@@ -8,34 +8,34 @@ import { attempt, tidy } from './attempt.ts';
  * Gives the error of the first that could not publish. It leaves the ledger's database in use.
  */
 export async function finishSinksAhead(work: Work, report: Report): Promise<{ error: unknown } | undefined> {
-  const { run, task, session } = work;
+  const { run, task, transaction } = work;
   const [own, ...others] = slotsOf(work);
   let refusal: { error: unknown } | undefined;
   for (const slot of task.milestone === 'on complete' ? [] : own.handle ? [own, ...others] : others) {
     refusal = publishes(run) ? await attempt(work, () => publish(work, slot, report)) : undefined;
-    await session.restart();
+    await transaction.restart();
     if (refusal) break;
     await tidy(work, () => clearUp(work, slot), { elsewhere: true });
-    await session.restart();
+    await transaction.restart();
   }
   await useSlot(work, undefined);
   return refusal;
 }
 
 async function publish(work: Work, slot: Slot, report: Report): Promise<void> {
-  const { run, session } = work;
-  const rows = await selectSteps(session.outside, [run.id]);
+  const { run, transaction } = work;
+  const rows = await selectSteps(transaction.outside, [run.id]);
   const steps = stepsWithHook(work, slot.steps, 'publish').filter((step) => !rows[step]?.published);
   if (steps.length === 0) return;
   await (await useSlot(work, slot))?.verify();
   await runSinkHooks(work, steps, 'publish', report.steps);
-  await session.record(await session.transaction(), { kind: 'published', steps });
-  await session.commit();
+  await transaction.record(await transaction.ledger(), { kind: 'published', steps });
+  await transaction.commit();
 }
 
 async function clearUp(work: Work, slot: Slot): Promise<void> {
   const other = await useSlot(work, slot);
   if (work.run.ending !== 'stopped') await runSinkHooks(work, slot.steps, 'discard');
-  await work.session.commit();
+  await work.transaction.commit();
   await other?.deleteSpentReceipts();
 }

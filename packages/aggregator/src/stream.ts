@@ -26,7 +26,7 @@ import { Verdicts } from './verdicts.ts';
 
 /** Calls the step's stream with all of its records, and then sends them on. */
 export async function streamRecords(work: Work, aggregator: StreamAggregator): Promise<void> {
-  const { engine, run, task, session } = work;
+  const { engine, run, task, transaction } = work;
   const step = work.steps[task.step] as Step;
   if (task.crashes >= MAX_CRASHES) {
     await markPaused(
@@ -43,7 +43,7 @@ export async function streamRecords(work: Work, aggregator: StreamAggregator): P
   const records = { [Symbol.asyncIterator]: () => inOrder(work, { ...recordHome(work), verdicts }, scope) };
   // A step's timeout is for one record, so it does not apply here.
   const blame = await runInScope(scope, (context) => aggregator.handler(records, context));
-  session.signal.throwIfAborted();
+  transaction.signal.throwIfAborted();
 
   const judged = emptyOutcome();
   const ruling = blame && judge(judged, step, blame.error, task.attempt);
@@ -56,7 +56,7 @@ export async function streamRecords(work: Work, aggregator: StreamAggregator): P
   }
 
   // This can take minutes, so the task is deleted only afterwards: a deleted task's lease cannot be renewed.
-  const tx = await session.transaction();
+  const tx = await transaction.ledger();
   if (!(await pinLease(tx, task))) throw new Dropped('Another process has taken this work.');
   const tally = emptyTally(work);
   for await (const { block, ready } of mergeHeld(tx, work, recordHome(work))) {
@@ -67,18 +67,18 @@ export async function streamRecords(work: Work, aggregator: StreamAggregator): P
       else if (blame) failInAggregator(outcome, step, record, blame.error);
       else outcome.leaving.push(record);
     }
-    await session.record(tx, { kind: 'gathered', blockIds: [block.id] });
+    await transaction.record(tx, { kind: 'gathered', blockIds: [block.id] });
     await storeOutcome(tx, work, outcome, tally);
   }
   await commitBlocks(work, { store: async (_, total) => void Object.assign(total, tally) });
 }
 
 async function* inOrder(work: Work, home: RecordHome, scope: Scope): AsyncGenerator<GroupRecord> {
-  const { session } = work;
+  const { transaction } = work;
   let previous: LiveRecord[] = [];
   try {
-    for await (const { ready } of mergeHeld(session.outside, work, home)) {
-      session.signal.throwIfAborted();
+    for await (const { ready } of mergeHeld(transaction.outside, work, home)) {
+      transaction.signal.throwIfAborted();
       // A handler that inserts in batches may still hold records of the block before.
       scope.records = previous.concat(ready);
       previous = ready;
@@ -87,7 +87,7 @@ async function* inOrder(work: Work, home: RecordHome, scope: Scope): AsyncGenera
   } catch (error) {
     // A handler that swallowed this would seem to have seen every record. On PGlite it may be the handler's own
     // failed statement, which its scope reports.
-    if ((error as { code?: unknown }).code !== '25P02') session.abort(error);
+    if ((error as { code?: unknown }).code !== '25P02') transaction.abort(error);
     throw error;
   }
 }

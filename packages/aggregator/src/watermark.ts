@@ -18,7 +18,7 @@ const FAILURES_PER_PAGE = 10_000;
 
 /** Tells the run's watermark, if it has one, what became of the rows. Call it while the run still has its blocks. */
 export async function updateWatermark(work: Work, ending: Ending): Promise<void> {
-  const tx = await work.session.transaction();
+  const tx = await work.transaction.ledger();
   const proposal = await lockProposal(tx, work.run.id);
   if (!proposal) return;
   const keyOf = ({ input }: { input: unknown }): string => rowKey(input as AnyRow, proposal.keyColumns);

@@ -59,7 +59,7 @@ export class BlockWriter {
   }
 
   async add(blocks: Block[], failures: Failure[] = [], claims: NewClaim[] = []): Promise<void> {
-    const { host, session, run, task } = this.#work;
+    const { host, transaction, run, task } = this.#work;
     if (host.stopping) throw new Dropped('The process is shutting down.');
     for (const block of blocks) {
       this.#blocks.push(block);
@@ -75,7 +75,7 @@ export class BlockWriter {
     await this.#writing;
     const write = this.#takeChunk();
     const { total } = this;
-    this.#writing = session.aside(async (tx) => {
+    this.#writing = transaction.aside(async (tx) => {
       await Promise.all([underLease(pinLease(tx, task)), write(tx)]);
       if (!(await saveLoadProgress(tx, run.id, total))) throw new Dropped('The run has been paused or cancelled.');
     });

@@ -34,12 +34,12 @@ export class Claims {
 
   constructor(work: Work, from: string | undefined) {
     this.#work = work;
-    this.restarts = new Restarts(work.session.outside, work.job.name, traitsOf(work.job), from);
+    this.restarts = new Restarts(work.transaction.outside, work.job.name, traitsOf(work.job), from);
   }
 
   async lookUp(records: readonly (FailurePlace | undefined)[]): Promise<(Standing | undefined)[]> {
-    const { session, job, run } = this.#work;
-    const standings = await selectStandings(session.outside, job.name, records, run.id);
+    const { transaction, job, run } = this.#work;
+    const standings = await selectStandings(transaction.outside, job.name, records, run.id);
     this.#open = standings.filter((standing) => standing?.state === 'open');
     return standings;
   }
@@ -54,7 +54,7 @@ export class Claims {
         bytes += next.bytes;
         if (bytes >= FAILURE_PAGE_BYTES) break;
       }
-      const kept = await selectKeptRecords(this.#work.session.outside, page);
+      const kept = await selectKeptRecords(this.#work.transaction.outside, page);
       this.#kept = new Map(page.map((open, at) => [open, kept[at] as Uint8Array]));
     }
     return unpack(this.#kept.get(record) as Uint8Array);
@@ -63,7 +63,8 @@ export class Claims {
   /** The record's `input`, as the run in which it last failed read it. */
   async inputOf(record: OpenRecord): Promise<unknown> {
     const { runId } = record;
-    const layoutOf = async () => JSON.parse((await selectRunData(this.#work.session.outside, runId))?.layout as string);
+    const layoutOf = async () =>
+      JSON.parse((await selectRunData(this.#work.transaction.outside, runId))?.layout as string);
     const decoder =
       this.#decoders.get(runId) ?? decoderFor(this.#work.engine.connectors, await layoutOf(), this.#work.job);
     this.#decoders.set(runId, decoder);

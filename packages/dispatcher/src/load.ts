@@ -53,7 +53,7 @@ export async function loadRun(work: Work): Promise<void> {
     if (task.crashes >= MAX_CRASHES) throw workerCrash(`Loading killed its process ${task.crashes} times.`);
     if (facts.paramsError) throw facts.paramsError;
     await storeParams(work);
-    if (run.input && !run.forced) await refuseIfDuplicate(work.session.outside, run.id, traitsOf(work.job));
+    if (run.input && !run.forced) await refuseIfDuplicate(work.transaction.outside, run.id, traitsOf(work.job));
     await checkDatabases(work);
     if (phase === 'input') await runOnStart(work);
     phase = 'load';
@@ -61,17 +61,22 @@ export async function loadRun(work: Work): Promise<void> {
     await prepareSinks(work);
     await load(work);
   } catch (error) {
-    if (mayPass(error) || error instanceof Dropped || error instanceof DatabaseInDoubt || work.session.signal.aborted)
+    if (
+      mayPass(error) ||
+      error instanceof Dropped ||
+      error instanceof DatabaseInDoubt ||
+      work.transaction.signal.aborted
+    )
       throw error;
     await (error instanceof ConsentNeeded ? skipRun(work, error) : failRun(work, phase, error));
   }
 }
 
 /** Before any handler sees them, so that all see the same. */
-async function storeParams({ job, run, task, session, facts }: Work): Promise<void> {
+async function storeParams({ job, run, task, transaction, facts }: Work): Promise<void> {
   if (!job.params) return;
   const packed = packParams(facts.params);
-  await session.aside(async (tx) => {
+  await transaction.aside(async (tx) => {
     await underLease(pinLease(tx, task));
     await Promise.all([
       saveCheckedParams(tx, run.id, packed),
@@ -91,24 +96,24 @@ async function checkDatabases(work: Work): Promise<void> {
 
 /** Leaves the job's own database in use. */
 async function prepareSinks(work: Work): Promise<void> {
-  const { run, session } = work;
-  for (const step of stepsWithNames(work)) await createNames(session.outside, run.id, step);
+  const { run, transaction } = work;
+  for (const step of stepsWithNames(work)) await createNames(transaction.outside, run.id, step);
   for (const slot of slotsOf(work).toReversed()) {
     await useSlot(work, slot);
     await runSinkHooks(work, slot.steps, 'prepare');
-    await session.commit();
+    await transaction.commit();
   }
 }
 
 async function load(work: Work): Promise<void> {
-  const { job, run, task, session, log } = work;
+  const { job, run, task, transaction, log } = work;
   const writer = new BlockWriter(work);
   const { layout, taken } = await runHook((await openStepHost(work)).open('load'), (context) => {
     const loading = run.retryOf ? loadFailures(work, run.retryOf, context, writer) : loadSource(work, context, writer);
     return loading.finally(() => writer.idle());
   });
 
-  const tx = await session.transaction();
+  const tx = await transaction.ledger();
   const [, logErrors] = await Promise.all([
     underLease(pinLease(tx, task)),
     writer.finish(tx),
@@ -128,10 +133,10 @@ async function load(work: Work): Promise<void> {
     readsQuery: job.source?.reads === 'query' && run.input?.kind !== 'records' && !run.retryOf,
   };
   await Promise.all([
-    session.record(tx, { kind: 'task' }),
-    session.record(tx, { kind: 'load', plan: planOf(job), loaded }),
+    transaction.record(tx, { kind: 'task' }),
+    transaction.record(tx, { kind: 'load', plan: planOf(job), loaded }),
   ]);
-  await session.commit();
+  await transaction.commit();
   run.maxConcurrency = loaded.maxConcurrency;
   log.info({ records: writer.total }, 'loaded');
   logErrors();
@@ -161,10 +166,10 @@ async function skipRun(work: Work, { risks }: ConsentNeeded): Promise<void> {
 }
 
 async function endUnloaded(work: Work, decide: (tx: Connection) => Promise<unknown>): Promise<void> {
-  await work.session.restart();
-  const tx = await work.session.transaction();
+  await work.transaction.restart();
+  const tx = await work.transaction.ledger();
   await underLease(deleteTask(tx, work.task));
   await clearLoad(tx, work);
   await decide(tx);
-  await work.session.commit();
+  await work.transaction.commit();
 }

@@ -5,12 +5,12 @@ import { isRejectsFile } from './source.ts';
 
 /** It commits on its own, so a load that starts again does not repeat it. */
 export async function runOnStart(work: Work): Promise<void> {
-  const { job, run, session, facts } = work;
+  const { job, run, transaction, facts } = work;
   if (!job.onStart) return;
   let started = await callOnStart(work);
   // A job that empties its table for each file would be left with the corrected rows alone.
   if (started.deletes && (await isRejectsFile(work, started.context))) {
-    await session.restart();
+    await transaction.restart();
     started = await callOnStart({ ...work, run: { ...run, partial: true } });
     if (started.deletes && !run.forced) {
       throw new ConsentNeeded([
@@ -20,8 +20,8 @@ export async function runOnStart(work: Work): Promise<void> {
     }
   }
 
-  await session.record(await session.transaction(), { kind: 'vars', vars: started.vars, deletes: started.deletes });
-  await session.commit();
+  await transaction.record(await transaction.ledger(), { kind: 'vars', vars: started.vars, deletes: started.deletes });
+  await transaction.commit();
   facts.vars = started.vars;
   run.startDeleted = started.deletes;
 }

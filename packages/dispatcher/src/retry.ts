@@ -15,16 +15,16 @@ export async function loadFailures(
   context: Context,
   writer: BlockWriter,
 ): Promise<{ layout: Layout; taken: Taken }> {
-  const { job, run, session } = work;
-  const earlier = await selectRunData(session.outside, retryOf);
+  const { job, run, transaction } = work;
+  const earlier = await selectRunData(transaction.outside, retryOf);
   if (!earlier?.layout) throw new UserError('input', `Run ${retryOf} is no longer in the ledger.`);
-  if (earlier.vars) await saveFirstVars(session.outside, run.id, earlier.vars);
+  if (earlier.vars) await saveFirstVars(transaction.outside, run.id, earlier.vars);
 
   const layout: Layout = JSON.parse(earlier.layout);
   const claims = new Claims(work, run.retryFrom ?? undefined);
   claims.askedOf.add(retryOf);
   let home: RecordHome | undefined;
-  for await (const page of failurePages(session.outside, retryOf, { pageSize: RECORDS_PER_BLOCK })) {
+  for await (const page of failurePages(transaction.outside, retryOf, { pageSize: RECORDS_PER_BLOCK })) {
     const open = await takeOpen(
       work,
       claims,

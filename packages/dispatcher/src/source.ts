@@ -32,12 +32,12 @@ export async function loadSource(
   context: Context,
   writer: BlockWriter,
 ): Promise<{ layout: Layout; taken: Taken }> {
-  const { job, run, facts, session } = work;
+  const { job, run, facts, transaction } = work;
   const limits = {
     ...SLICE_LIMITS,
     records: Math.min(SLICE_LIMITS.records, job.blockSize ?? Number.POSITIVE_INFINITY),
   };
-  const reader = new InputReader(session.outside, run.id);
+  const reader = new InputReader(transaction.outside, run.id);
   const { layout, slices } = await open(work, context, limits, reader);
   const rejects = holdsRejects(work, layout) ? new RejectsReader(work) : undefined;
   const carried = new CarriedRows(work);
@@ -63,14 +63,14 @@ export async function loadSource(
   await addToScope(work, filtering.reads);
   if (run.input) {
     await writer.idle();
-    await saveInputFacts(session.outside, run.id, {
+    await saveInputFacts(transaction.outside, run.id, {
       firstRecords: rejects?.firstNewRecords ?? firstRecords ?? [],
       allClaimed: rejects?.allClaimed ?? false,
       forced: run.forced,
     });
     // A job that deletes its old rows wants the whole file, and would be left with none.
     if (!run.forced && !run.startDeleted)
-      await refuseIfCorrectedCopy(session.outside, run.id, traitsOf(job), {
+      await refuseIfCorrectedCopy(transaction.outside, run.id, traitsOf(job), {
         total: writer.total,
         isRejects: Boolean(rejects),
       });
@@ -86,7 +86,7 @@ export async function isRejectsFile(work: Work, context: Context): Promise<boole
       work,
       context,
       SLICE_LIMITS,
-      new InputReader(work.session.outside, work.run.id),
+      new InputReader(work.transaction.outside, work.run.id),
     );
     // A source closes its files only if its slices have been started.
     for await (const _ of slices) break;
@@ -102,7 +102,7 @@ function holdsRejects({ engine, job }: Work, layout: Layout): boolean {
 }
 
 async function open(work: Work, context: Context, limits: SliceLimits, reader: InputReader): Promise<Loading> {
-  const { job, run, session } = work;
+  const { job, run } = work;
   // Records that were submitted stand in for any source.
   if (run.input?.kind === 'records') return { layout: RECORDS_LAYOUT, slices: reader.recordSlices() };
 

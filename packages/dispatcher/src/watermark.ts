@@ -28,9 +28,9 @@ import {
 
 /** Finds which of the job's watermarks is the run's, or starts a new one. */
 export async function openWatermark(work: Work, ofQuery: WatermarkScope): Promise<OpenWatermark> {
-  const { job, run, session, facts } = work;
+  const { job, run, transaction, facts } = work;
   const hash = hashOf(ofQuery.values);
-  const all = await selectWatermarks(session.outside, job.name);
+  const all = await selectWatermarks(transaction.outside, job.name);
   const ofFilter = all.flatMap(({ filterParams }) => filterParams).map((name) => [name, paramText(facts.params, name)]);
   const scope = { ...ofQuery, params: { ...Object.fromEntries(ofFilter), ...ofQuery.params } };
   const used = findUsed(all, scope, hash);
@@ -48,10 +48,10 @@ export async function openWatermark(work: Work, ofQuery: WatermarkScope): Promis
     return takeWatermark(tx, own.id, params, hash);
   });
   return {
-    ...readWatermark(session.outside, current),
+    ...readWatermark(transaction.outside, current),
     async propose(next) {
       const id = await whileLeased(work, (tx) => insertProposal(tx, current, run.id, next));
-      return (versions) => insertRowsRead(session.outside, id, versions);
+      return (versions) => insertRowsRead(transaction.outside, id, versions);
     },
   };
 }
@@ -63,8 +63,8 @@ export async function addToScope(work: Work, { params }: ParamReads): Promise<vo
 }
 
 /** A process that wakes from a freeze must not overwrite what the lease's next owner has written. */
-function whileLeased<T>({ session, task }: Work, write: (tx: Connection) => Promise<T>): Promise<T> {
-  return session.aside(async (tx) => {
+function whileLeased<T>({ transaction, task }: Work, write: (tx: Connection) => Promise<T>): Promise<T> {
+  return transaction.aside(async (tx) => {
     await underLease(pinLease(tx, task));
     return write(tx);
   });

@@ -3,7 +3,7 @@ import { expireLeases, selectRun } from '@rowmill/ledger';
 
 /** Expires the leases of dead or unresponsive processes, and issues new tickets for their tasks. */
 export async function reclaim({ engine, leases }: Host): Promise<void> {
-  const expired = await expireLeases(engine.database, leases.held);
+  const expired = await expireLeases(engine.database, leases.owned);
   for (const { runId, kind, dead } of expired) {
     engine.log.warn(
       { run: runId, task: kind },

@@ -42,7 +42,7 @@ async function commitRound(work: Work, claim: Claim): Promise<Claim | undefined>
   } catch (error) {
     if (!isDeferredFailure(error) || condemned) throw error;
     // It names no record, so the block is halved until it does. Later steps have checked their own writes.
-    await work.session.restart();
+    await work.transaction.restart();
     if (extentOf(block).count === 1) return { ...claim, records: undefined, openSteps: [], condemned: error };
     await split(work, block, 2, false);
     return undefined;

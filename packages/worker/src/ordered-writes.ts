@@ -27,15 +27,18 @@ export class OrderedWrites {
   /** Resolves once the records are on their way, or held. */
   async start({ step: position, records }: ReadyRecords): Promise<void> {
     const progress = this.#progress;
-    const { steps, session } = progress.work;
+    const { steps, transaction } = progress.work;
     const step = steps[position] as Step;
     const host = await progress.hostFor(position);
     const outcome = emptyOutcome();
-    const encoded = await (step.aggregator as GroupAggregator).sink?.encode?.(records, session.encodeContext(position));
+    const encoded = await (step.aggregator as GroupAggregator).sink?.encode?.(
+      records,
+      transaction.encodeContext(position),
+    );
 
     await this.#writing;
     const flush = async () => {
-      session.checkDeferred();
+      transaction.checkDeferred();
       const grouping = { size: records.length, final: true, encoded };
       return (await flushGroups({ step, host, outcome, attempt: 0 }, records, grouping)).records;
     };
@@ -58,7 +61,7 @@ export class OrderedWrites {
     const overLimit = (await this.#progress.hostFor(step)).failuresLeft < 0;
     if (interruption || overLimit || blocks.some((block) => block.step <= step)) return false;
     // A transaction that has begun must not wait, since it may hold locks that the earlier records need.
-    if (this.#clear.has(step) || work.session.begun) return this.#clear.has(step);
+    if (this.#clear.has(step) || work.transaction.begun) return this.#clear.has(step);
     const started = performance.now();
     if (await awaitEarlierRecords(work, claim.block, step)) this.#clear.add(step);
     claim.since += performance.now() - started;

@@ -69,7 +69,7 @@ export class Progress {
     for (const block of this.blocks) bytes += extentOf(block).bytes;
     for (const { record } of failures) bytes += record?.length ?? 0;
     const fits = failures.length < MAX_UNCOMMITTED.failures && bytes < MAX_UNCOMMITTED.bytes;
-    return fits && this.mayGoOn && !this.work.session.full;
+    return fits && this.mayGoOn && !this.work.transaction.full;
   }
 
   addBatch(batch: Batch, { outcome }: StepResult, host: StepHost, travelling: Travelling): void {

@@ -30,7 +30,7 @@ async function runPart(progress: Progress, part: Part): Promise<ReadyRecords[]> 
     if (!arrivals || !progress.mayGoOn) continue;
     travelling.delete(later);
     // A row that was refused only at the commit would make the earlier steps' handlers run again.
-    if (work.steps[later]?.aggregator) work.session.checkDeferred();
+    if (work.steps[later]?.aggregator) work.transaction.checkDeferred();
     const records = arrivals.splice(0).map((record) => record.handOver());
     const batch: Batch = { records, unreadable: [], step: later, stage: 'enter', verb: 0, attempt: 0 };
     inOrder.push(...(await runBatch(progress, batch, travelling)));

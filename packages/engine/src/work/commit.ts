@@ -33,17 +33,17 @@ export async function storeRouted(
   tally: Tally,
   suspect = false,
 ): Promise<void> {
-  const { task, session } = work;
+  const { task, transaction } = work;
   const blocks = [...parts.flatMap(({ staying }) => staying), ...joinBlocks(parts.flatMap(({ onward }) => onward))];
   const failures = parts.flatMap((part) => part.failures);
   await Promise.all([
     blocks.length > 0 &&
-      session.record(tx, {
+      transaction.record(tx, {
         kind: 'blocks',
         blocks,
         inheritance: suspect ? { suspect, expiries: task.expiries } : undefined,
       }),
-    failures.length > 0 && session.record(tx, { kind: 'failures', rows: tallyFailures(failures, tally) }),
+    failures.length > 0 && transaction.record(tx, { kind: 'failures', rows: tallyFailures(failures, tally) }),
   ]);
 
   for (const { step, accepted, skipped, passedOver, successful } of parts) {
@@ -71,8 +71,8 @@ export function tallyFailures(failures: PackedFailure[], tally: Tally): (Change 
   });
 }
 
-export function countsOf({ session }: Work, tally: Tally): Counts {
-  return { ...tally, errors: Array.from(tally.errors.values(), ({ count }) => count), writes: session.writes };
+export function countsOf({ transaction }: Work, tally: Tally): Counts {
+  return { ...tally, errors: Array.from(tally.errors.values(), ({ count }) => count), writes: transaction.writes };
 }
 
 /** After the commit: logs the first failure of each type that the run had not seen. */
@@ -108,25 +108,25 @@ export async function commitBlocks(
   work: Work,
   { store, release, remainder, interruption }: BlockCommit,
 ): Promise<void> {
-  const { task, session } = work;
-  const tx = await session.transaction();
+  const { task, transaction } = work;
+  const tx = await transaction.ledger();
   const tally = emptyTally(work);
   if (release?.delay) work.delays.add(release.delay);
   const announce = work.steps.slice(task.step).some(workersWriteInOrder);
-  await Promise.all([session.record(tx, { kind: 'task', release, remainder, announce }), store(tx, tally)]);
+  await Promise.all([transaction.record(tx, { kind: 'task', release, remainder, announce }), store(tx, tally)]);
 
-  const counted = session.record(tx, { kind: 'counts', counts: countsOf(work, tally) });
-  if (session.other) await counted;
+  const counted = transaction.record(tx, { kind: 'counts', counts: countsOf(work, tally) });
+  if (transaction.other) await counted;
   // The work got somewhere, so an outage starts from nothing. Contention needs no reaction: the rest is requeued.
   if (interruption && interruption.trouble !== 'contention') {
     await counted;
     await react(tx, { ...work, task: { ...task, outageAge: 0 } }, interruption);
   }
   // The commit goes out with the counts. Every block needs the run's row, whose lock must not wait for this event loop.
-  const committed = session.commit();
+  const committed = transaction.commit();
   // If the counts fail, so does the commit, and only their error says why.
   await Promise.allSettled([counted, committed]);
   await counted;
   await committed;
-  logNewErrors(work, tally, session.newErrors.splice(0));
+  logNewErrors(work, tally, transaction.newErrors.splice(0));
 }

@@ -35,7 +35,7 @@ import type { Host } from './host.ts';
 import { Interrupted } from './interrupted.ts';
 import { endLostTransactions, resolvePrepared, slotOfStep, useSlot } from './slots.ts';
 import { react, type Troubled } from './trouble.ts';
-import { createSession, createWork, logFor, type Work } from './work.ts';
+import { createTransaction, createWork, logFor, type Work } from './work.ts';
 
 export interface Consumption {
   job: Job;
@@ -97,18 +97,18 @@ function fitsPlan(job: Job, run: Run, { kind, prepared }: Task): boolean {
 async function workOn(host: Host, { job, perform }: Consumption, claimed: { run: Run; task: Task }) {
   const { engine } = host;
   const { run, task } = claimed;
-  const session = createSession(host, run, task);
-  const letGo = host.leases.hold(task, session);
+  const transaction = createTransaction(host, run, task);
+  const letGo = host.leases.keep(task, transaction);
   let work: Work | undefined;
   try {
-    work = createWork(host, job, claimed, session, await host.factsOf(job, run));
-    session.timeZone = await host.timeZoneOf(job, task);
+    work = createWork(host, job, claimed, transaction, await host.factsOf(job, run));
+    transaction.timeZone = await host.timeZoneOf(job, task);
     // A handler cannot be stopped, only left behind.
-    await pTimeout(performTask(work, perform), { milliseconds: Number.POSITIVE_INFINITY, signal: session.signal });
-    return { delays: work.delays, submitted: session.submitted };
+    await pTimeout(performTask(work, perform), { milliseconds: Number.POSITIVE_INFINITY, signal: transaction.signal });
+    return { delays: work.delays, submitted: transaction.submitted };
   } catch (error) {
-    const cause = session.signal.aborted ? session.signal.reason : error;
-    await session.close();
+    const cause = transaction.signal.aborted ? transaction.signal.reason : error;
+    await transaction.close();
     const log = work?.log ?? logFor(engine, run);
     const troubled = { run, task, steps: stepsOf(job), log, delays: new Set<number>() };
     const interruption = cause instanceof Dropped ? undefined : interruptionOf(cause);
@@ -118,11 +118,11 @@ async function workOn(host: Host, { job, perform }: Consumption, claimed: { run:
     ) {
       log.error({ error: summarize(cause), stack: stackOf(cause) }, 'work failed outside any record');
     }
-    await giveBack(host, troubled, interruption, session.other !== undefined);
+    await giveBack(host, troubled, interruption, transaction.other !== undefined);
     return { delays: troubled.delays, submitted: [] };
   } finally {
     letGo();
-    await session.close();
+    await transaction.close();
   }
 }
 

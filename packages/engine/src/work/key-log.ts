@@ -1,6 +1,6 @@
 import type { KeyedWrites, KeyLog } from '@rowmill/core';
 import { type Identity, type Run, selectIdentities, selectWrittenKeys, type WrittenKeys } from '@rowmill/ledger';
-import type { SessionScope } from '../session/scope.ts';
+import type { TaskScope } from '../transaction/scope.ts';
 
 /** An entry is three 32-bit words: two of the key's hash, then the record's index less that of the first entry. */
 const ENTRY_BYTES = 12;
@@ -12,7 +12,7 @@ interface Origins {
 }
 
 /** `unwrittenFrom` is the transaction's. It spares a block's later parts a round trip before their writes. */
-export function keyLogOf(scope: SessionScope, run: Run, position: number, unwrittenFrom: Map<string, number>): KeyLog {
+export function keyLogOf(scope: TaskScope, run: Run, position: number, unwrittenFrom: Map<string, number>): KeyLog {
   const { ledger } = scope;
 
   async function originsOf({ indexes }: KeyedWrites): Promise<Origins> {

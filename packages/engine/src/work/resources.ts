@@ -2,7 +2,7 @@ import type { Context, DatabaseHandle, ReadOnlyDb, Resource } from '@rowmill/cor
 import { type Job, summarize } from '@rowmill/core';
 import { copyData } from '@rowmill/steps';
 import type { Engine } from '../engine.ts';
-import { type ContextMaker, contextMakerWith } from '../session/context.ts';
+import { type ContextMaker, contextMakerWith } from '../transaction/context.ts';
 import { createResourceHost } from './limiters.ts';
 import { watchTask } from './watchdog.ts';
 

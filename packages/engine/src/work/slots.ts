@@ -2,7 +2,7 @@
 import { type DatabaseHandle, JobError, mayPass, type Reader, RetryLater } from '@rowmill/core';
 import { clearPrepared, isInStep, type Prepared, releaseTask, saveLostLeases, selectLooseEnds } from '@rowmill/ledger';
 import type { Slot } from '../databases.ts';
-import { DatabaseInDoubt, OtherDatabase } from '../session/other-database.ts';
+import { DatabaseInDoubt, OtherDatabase } from '../transaction/other-database.ts';
 import { underLease } from './dropped.ts';
 import type { Work } from './work.ts';
 
@@ -16,20 +16,20 @@ export function slotOfStep(work: Work, step: number): Slot {
 
 /** Makes this the database behind `db`. Without a slot, it is the ledger's. Call it between transactions. */
 export async function useSlot(work: Work, slot: Slot | undefined): Promise<OtherDatabase | undefined> {
-  const { engine, run, session } = work;
+  const { engine, run, transaction } = work;
   const database = slot?.handle && (await engine.databases.open(slot.handle));
-  session.other = database && new OtherDatabase(database, slot.name, run, () => session.outside);
-  return session.other;
+  transaction.other = database && new OtherDatabase(database, slot.name, run, () => transaction.outside);
+  return transaction.other;
 }
 
 /** For a source: the job's own database, or the one given. */
 export async function readerFor(
-  { engine, job, session }: Work,
+  { engine, job, transaction }: Work,
   given: DatabaseHandle | string | undefined,
 ): Promise<Reader> {
   const { databases, connectors } = engine;
   const handle = typeof given === 'string' ? connectors.databaseAt(given) : databases.choose(given ?? job.database);
-  return (handle ? await databases.open(handle) : session.ledgerDatabase).reader(session.settings);
+  return (handle ? await databases.open(handle) : transaction.ledgerDatabase).reader(transaction.settings);
 }
 
 /** Ends the transactions that earlier holders have left open, as a frozen process does. */
@@ -57,9 +57,9 @@ export async function endLostTransactions(work: Work): Promise<void> {
 
 /** Applies a prepared outcome if its database has committed, or else discards it. Then it gives the task back. */
 export async function resolvePrepared(work: Work, prepared: Prepared): Promise<void> {
-  const { engine, task, session } = work;
+  const { engine, task, transaction } = work;
   const committed = await wasCommitted(work, prepared);
-  if (committed) await session.applyPrepared(prepared);
+  if (committed) await transaction.applyPrepared(prepared);
   else await underLease(clearPrepared(engine.database, task, prepared.receipt));
   await releaseTask(engine.database, task, { survived: committed });
 }

@@ -7,10 +7,10 @@ export type TimeZoneOf = (job: Job, task: Task) => Promise<string | undefined>;
 
 /** Rowmill 0.1 ran every job in UTC. Where the database's zone is another, such a job pauses until it names one. */
 export function createTimeZones({ housekeeping }: Postgres): TimeZoneOf {
-  const settled = new WeakSet<Job>();
+  const checked = new WeakSet<Job>();
   return async (job, { kind }) => {
     const { name, timeZone } = job;
-    const zone = settled.has(job) ? undefined : await selectZoneIfUtcJob(housekeeping, name);
+    const zone = checked.has(job) ? undefined : await selectZoneIfUtcJob(housekeeping, name);
     if (zone && (zone.likeUtc || zone.name.toLowerCase() === timeZone?.toLowerCase())) {
       await deleteUtcJob(housekeeping, name);
     } else if (zone && timeZone === undefined) {
@@ -18,7 +18,7 @@ export function createTimeZones({ housekeeping }: Postgres): TimeZoneOf {
       if (kind === 'complete') return 'UTC';
       throw new Interrupted({ trouble: 'job', error: askForTimeZone(name, zone.name) });
     }
-    settled.add(job);
+    checked.add(job);
     return timeZone;
   };
 }

@@ -3,8 +3,8 @@ import { isInStep, type Run, type Task, taskDatabase } from '@rowmill/ledger';
 import type { Clock, Handlers, RecordHome, StepHost } from '@rowmill/steps';
 import type { Logger } from 'pino';
 import type { Engine } from '../engine.ts';
-import { SessionScope } from '../session/scope.ts';
-import { Session } from '../session/session.ts';
+import { TaskScope } from '../transaction/scope.ts';
+import { TaskTransaction } from '../transaction/task-transaction.ts';
 import type { Host } from './host.ts';
 import { keyLogOf } from './key-log.ts';
 import type { RunFacts } from './run-facts.ts';
@@ -20,29 +20,29 @@ export interface Work {
   steps: Step[];
   run: Run;
   task: Task;
-  session: Session;
+  transaction: TaskTransaction;
   facts: RunFacts;
   log: Logger;
   /** Milliseconds after which tasks that this one has put off are due. */
   delays: Set<number>;
 }
 
-export function createSession({ engine: { database }, connections }: Host, run: Run, task: Task): Session {
-  return new Session(taskDatabase(database, connections.beginnerFor(run.job, task)), { run, task });
+export function createTransaction({ engine: { database }, connections }: Host, run: Run, task: Task): TaskTransaction {
+  return new TaskTransaction(taskDatabase(database, connections.beginnerFor(run.job, task)), { run, task });
 }
 
 export function createWork(
   host: Host,
   job: Job,
   claimed: { run: Run; task: Task },
-  session: Session,
+  transaction: TaskTransaction,
   facts: RunFacts,
 ): Work {
   const { engine } = host;
   const { run, task } = claimed;
   const steps = stepsOf(job);
   const log = logFor(engine, run, isInStep(task.kind) ? steps[task.step] : undefined);
-  return { host, engine, job, steps, run, task, session, facts, log, delays: new Set() };
+  return { host, engine, job, steps, run, task, transaction, facts, log, delays: new Set() };
 }
 
 /** The same work, where it has gone on into a later step. */
@@ -56,15 +56,15 @@ export function logFor({ log }: Engine, { job, id }: Run, step?: Step): Logger {
 }
 
 /** Opens the job's resources if need be, and gives what runs its handlers in the work's transaction. */
-export async function openStepHost(work: Work): Promise<{ open(label: string): SessionScope } & StepHost> {
-  const { host, job, run, session, facts, log } = work;
+export async function openStepHost(work: Work): Promise<{ open(label: string): TaskScope } & StepHost> {
+  const { host, job, run, transaction, facts, log } = work;
   const makeContext = await host.resources.contextMakerOf(job);
   const info = { id: run.id, inputName: run.input?.name, retryOf: run.retryOf ?? undefined, partial: run.partial };
   const position = work.task.step;
   const pure = work.steps[position]?.pure ?? false;
-  const keyLogOn = (scope: SessionScope) => keyLogOf(scope, run, position, session.unwrittenFrom);
+  const keyLogOn = (scope: TaskScope) => keyLogOf(scope, run, position, transaction.unwrittenFrom);
   const around = {
-    session,
+    transaction,
     mailer: host.mailer,
     log,
     params: facts.params,
@@ -74,18 +74,18 @@ export async function openStepHost(work: Work): Promise<{ open(label: string): S
     keyLogOn,
     storeFor: (path: string) => storeFor(host.engine.connectors, path, job),
   };
-  const contextFor = (scope: SessionScope) => makeContext(scope, around);
-  const { signal } = session;
+  const contextFor = (scope: TaskScope) => makeContext(scope, around);
+  const { signal } = transaction;
   const timeout = timeoutOf(work);
   watchTask(signal, timeout);
   return {
     open(label: number | string, handlers?: Handlers) {
       if (timeout !== undefined) watchHandler(timeout);
-      return new SessionScope(session, label, contextFor, handlers && session.evidenceOf(position, handlers));
+      return new TaskScope(transaction, label, contextFor, handlers && transaction.evidenceOf(position, handlers));
     },
     clock: SYSTEM_CLOCK,
     get full() {
-      return session.full;
+      return transaction.full;
     },
     get stopping() {
       return host.stopping || signal.aborted;

@@ -122,8 +122,9 @@ export function createSession(client: pg.Client, pristine: Pristine): Session {
   }
 
   function request(text: string, values: readonly unknown[], name?: string) {
-    // pg would take the lead's being parsed for this statement's.
-    if (name !== undefined || lead?.statements.some(({ length }) => length > MAX_LEAD_LENGTH)) sendLeadAlone();
+    // A lead that shares a request is prepared by name, and pg would take its being parsed for a named statement's.
+    if (pristine.pooled || name !== undefined || lead?.statements.some(({ length }) => length > MAX_LEAD_LENGTH))
+      sendLeadAlone();
     // Only within a transaction, whose locks keep the tables as they were when the parameters got their types.
     const repeated = name === undefined && text === unnamed && client.getTransactionStatus() === 'T';
     const query = { text, name, values: values.map(toParameter), repeated, lead };

@@ -12,12 +12,12 @@ import type { Change } from '@rowmill/ledger';
 import { type Connection, forward } from '@rowmill/ledger';
 import type { Scope } from '@rowmill/steps';
 import { type Evidence, strongest } from './evidence.ts';
-import type { Session } from './session.ts';
+import type { TaskTransaction } from './task-transaction.ts';
 
 const ABORTED_TRANSACTION = '25P02';
 
 /** A record's or a group's savepoint: from its first statement until it leaves the step. */
-export class SessionScope implements Scope, SavepointOwner {
+export class TaskScope implements Scope, SavepointOwner {
   readonly context: SinkContext;
   label: number | string;
   /** Where to note what a step's own handlers do. Sinks and hooks have none. */
@@ -26,7 +26,7 @@ export class SessionScope implements Scope, SavepointOwner {
   effect: Effect = 'reads';
   closed = false;
   records: Scope['records'];
-  readonly #session: Session;
+  readonly #transaction: TaskTransaction;
   #running: Set<Promise<unknown>> | undefined;
   #entering: Promise<Savepoint> | undefined;
   #savepoint: Savepoint | undefined;
@@ -36,13 +36,13 @@ export class SessionScope implements Scope, SavepointOwner {
   #aborter: AbortController | undefined;
 
   constructor(
-    session: Session,
+    transaction: TaskTransaction,
     label: number | string,
-    contextFor: (scope: SessionScope) => SinkContext,
+    contextFor: (scope: TaskScope) => SinkContext,
     handlers?: Evidence,
   ) {
     this.handlers = handlers;
-    this.#session = session;
+    this.#transaction = transaction;
     this.label = label;
     this.context = contextFor(this);
   }
@@ -54,11 +54,11 @@ export class SessionScope implements Scope, SavepointOwner {
   get signal(): AbortSignal {
     if (!this.#aborter) {
       const aborter = new AbortController();
-      const { signal } = this.#session;
+      const { signal } = this.#transaction;
       const follow = (): void => aborter.abort(signal.reason);
       if (signal.aborted) follow();
       this.#aborter = aborter;
-      this.#session.watch(this, follow);
+      this.#transaction.watch(this, follow);
     }
     return this.#aborter.signal;
   }
@@ -73,32 +73,32 @@ export class SessionScope implements Scope, SavepointOwner {
 
   /** Its writes are not in the ledger's transaction, so its changes to the ledger wait in `pending`. */
   get defers(): boolean {
-    return this.#session.other !== undefined;
+    return this.#transaction.other !== undefined;
   }
 
   /** The ledger: inside the savepoint, unless it `defers`. */
   get ledger(): Connection {
-    const session = this.#session;
+    const transaction = this.#transaction;
     return forward((use) =>
-      this.trackWrite(() => (this.defers ? use(session.outside) : this.use(() => session.asLedger(use)))),
+      this.trackWrite(() => (this.defers ? use(transaction.outside) : this.use(() => transaction.asLedger(use)))),
     );
   }
 
   /** The task's changes that the ledger does not show yet, its own included. */
   get pending(): Change[] {
-    return this.#session.pending.concat(this.#changes ?? []);
+    return this.#transaction.pending.concat(this.#changes ?? []);
   }
 
   /** Adds a change to the ledger that is kept or undone with the scope's writes. */
   record(change: Change): Promise<void> {
-    if (!this.defers) return this.#session.record(this.ledger, change);
+    if (!this.defers) return this.#transaction.record(this.ledger, change);
     return this.track(async () => {
       this.#changes = [...(this.#changes ?? []), change];
     });
   }
 
   id(): string {
-    return `${this.#session.place} ${this.label}`;
+    return `${this.#transaction.place} ${this.label}`;
   }
 
   kind(): 'record' | 'group' | 'other' {
@@ -133,7 +133,7 @@ export class SessionScope implements Scope, SavepointOwner {
   /** Calls go one at a time, so that one which is still waiting when the scope closes is never made. */
   use<T>(call: (savepoint: Savepoint) => Promise<T>): Promise<T> {
     if (this.closed) return Promise.reject(revoked());
-    this.#entering ??= this.#session.enter(this).then((savepoint) => {
+    this.#entering ??= this.#transaction.enter(this).then((savepoint) => {
       this.#savepoint = savepoint;
       return savepoint;
     });
@@ -162,7 +162,7 @@ export class SessionScope implements Scope, SavepointOwner {
 
   #close(): void {
     this.closed = true;
-    if (this.#aborter) this.#session.unwatch(this);
+    if (this.#aborter) this.#transaction.unwatch(this);
   }
 
   async #keepTouched(): Promise<void> {
@@ -170,13 +170,13 @@ export class SessionScope implements Scope, SavepointOwner {
     const savepoint = this.#savepoint;
     const failure = savepoint?.failure ?? this.#failure;
     if (failure) throw failure.error;
-    if (savepoint && !this.closed) await this.#session.check(savepoint);
+    if (savepoint && !this.closed) await this.#transaction.check(savepoint);
     // A timeout has got there first.
     if (this.closed) return;
     this.#close();
     this.#entering = undefined;
-    if (this.#changes) this.#session.pending.push(...this.#changes);
-    if (savepoint) await this.#session.leave(() => savepoint.release());
+    if (this.#changes) this.#transaction.pending.push(...this.#changes);
+    if (savepoint) await this.#transaction.leave(() => savepoint.release());
   }
 
   async #undoEntered(entering: Promise<Savepoint>, error: unknown): Promise<{ error: unknown }> {
@@ -187,7 +187,7 @@ export class SessionScope implements Scope, SavepointOwner {
     const savepoint = await entering;
     await savepoint.interrupt();
     await this.#lastCall?.catch(() => {});
-    const outage = await this.#session.leave(() => savepoint.rollback({ timedOut: timedOut && !failure }));
+    const outage = await this.#transaction.leave(() => savepoint.rollback({ timedOut: timedOut && !failure }));
     // The time went on waiting for others to be done with `db`, which is not this record's fault.
     if (neverGotIn) return { error: classifyAs(new Error('Timed out waiting for db.'), 'contention') };
     return { error: outage ?? blame(error, failure?.error) };

@@ -2,10 +2,10 @@
 import { JobError, type Records, type SubmitOptions, UserError } from '@rowmill/core';
 import { findFreeNames, insertNames, type NewRun } from '@rowmill/ledger';
 import { storeRun } from '../runs/submit.ts';
-import type { SessionScope } from './scope.ts';
+import type { TaskScope } from './scope.ts';
 
 export async function submitFrom(
-  scope: SessionScope,
+  scope: TaskScope,
   job: string,
   records: Records | undefined,
   options: SubmitOptions = {},
@@ -26,7 +26,7 @@ export async function submitFrom(
 }
 
 export async function reserveNames(
-  scope: SessionScope,
+  scope: TaskScope,
   runId: string,
   step: number,
   names: readonly string[],

@@ -14,19 +14,19 @@ import { copyData } from '@rowmill/steps';
 import type { Logger } from 'pino';
 import { insertInChunks } from './insert.ts';
 import { reserveNames, submitFrom } from './ledger-writes.ts';
-import type { SessionScope } from './scope.ts';
-import type { Session } from './session.ts';
+import type { TaskScope } from './scope.ts';
+import type { TaskTransaction } from './task-transaction.ts';
 
 /** What all handlers of one task share. */
 export interface Surroundings {
-  session: Session;
+  transaction: TaskTransaction;
   mailer: Mailer;
   storeFor: SinkContext['storeFor'];
   log: Logger;
   params: Record<string, unknown>;
   run: RunInfo;
   /** Makes the key log of the step at `position`. */
-  keyLogOn(scope: SessionScope): KeyLog;
+  keyLogOn(scope: TaskScope): KeyLog;
   position: number;
   /** The step at `position` is marked pure. */
   pure: boolean;
@@ -37,11 +37,11 @@ export interface Surroundings {
  * for the transaction, the handler of another record may fill the same objects again.
  */
 class HandlerContext implements SinkContext {
-  readonly #scope: SessionScope;
+  readonly #scope: TaskScope;
   readonly #around: Surroundings;
   #mailsSent = 0;
 
-  constructor(scope: SessionScope, around: Surroundings) {
+  constructor(scope: TaskScope, around: Surroundings) {
     this.#scope = scope;
     this.#around = around;
   }
@@ -121,7 +121,7 @@ class HandlerContext implements SinkContext {
       this.#scope.trackWrite(async () => {
         this.#scope.note('adds');
         const id = await submitFrom(this.#scope, job, copyData(records), copyData(options));
-        this.#around.session.submitted.add(job);
+        this.#around.transaction.submitted.add(job);
         return { id };
       });
   }
@@ -137,7 +137,7 @@ class HandlerContext implements SinkContext {
   }
 }
 
-export type ContextMaker = (scope: SessionScope, around: Surroundings) => SinkContext;
+export type ContextMaker = (scope: TaskScope, around: Surroundings) => SinkContext;
 
 const MEMBERS: (keyof Context)[] = ['db', 'mail', 'log', 'params', 'run', 'signal', 'submit'];
 

@@ -47,7 +47,7 @@ const nothingOpen = (): Open => ({ pending: [], stored: 0, unwrittenFrom: new Ma
  * another, the changes are first committed as a prepared outcome, which a receipt decides. Scopes use the job's
  * transaction one at a time, each inside a savepoint.
  */
-export class Session {
+export class TaskTransaction {
   /** Jobs that handlers have submitted runs to. */
   readonly submitted = new Set<string>();
   /** The types of error that its changes have brought to the run. */
@@ -114,7 +114,7 @@ export class Session {
     return this.#open.unwrittenFrom;
   }
 
-  /** What the steps' handlers have been seen to do. It is complete once `transaction` has been called. */
+  /** What the steps' handlers have been seen to do. It is complete once `ledger` has been called. */
   get writes(): StepWrites[] {
     return this.#evidence.map(writesOf);
   }
@@ -187,7 +187,7 @@ export class Session {
    * The ledger's transaction, once the handlers are done. Beside another database, what is written here commits even if
    * the job's writes then do not. Whatever depends on those goes through `record`.
    */
-  async transaction(): Promise<Connection> {
+  async ledger(): Promise<Connection> {
     this.signal.throwIfAborted();
     if (this.other) await this.#seal(this.other);
     return this.#ledgerTransaction().forLedger();
