@@ -24,7 +24,7 @@ const DESCRIBE = `
           when base.category = 'S' then 'text'
           when base.name in ('int2', 'int4', 'int8') then 'integer'
           when base.name = 'numeric' and base.typmod >= 4 and (base.typmod - 4) & 65535 = 0 then 'integer'
-          when base.name = 'money' and money.mark is distinct from '../../../src/sinks/database' then 'money'
+          when base.name = 'money' and money.mark is distinct from '.' then 'money'
           when base.name in ('numeric', 'float4', 'float8', 'money') then 'decimal'
           when base.name in ('date', 'timestamp', 'timestamptz') then 'date'
           when base.name in ('json', 'jsonb') then 'json'
