@@ -4,10 +4,12 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { loadJobs } from '@rowmill/app';
+import { postgres } from 'rowmill';
 import { testJob } from 'rowmill/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../../scripts/build/files.js';
 import { createFolder } from '../support/processes.ts';
+import { createDatabase } from '../support/servers.ts';
 import { codeIn, JOBS } from './pages.ts';
 
 const RECIPE_TABLES = codeIn('docs/recipes.md', 'sql').join('');
@@ -89,6 +91,23 @@ const PROMISES = {
     });
     expect(await rowsOf(first, 'select id, name from accounts')).toEqual(['1 Deli']);
     expect((await run({ db: first.db })).report).toMatchObject({ status: 'completed', totalRecords: 0 });
+  },
+
+  async 'other-databases/customers'(run) {
+    const [, setup] = /setup: `(.*?)`/s.exec(codeIn('docs/other-databases.md', 'ts').join(''));
+    for (const options of [{}, { database: postgres(await createDatabase()) }]) {
+      expect(await rowsOf(await run({ ...options, setup }), 'select id, name from dim_customers')).toEqual(['1 Deli']);
+    }
+  },
+
+  async 'other-databases/tickets'(run) {
+    const result = await run({
+      input: ['known', 'unknown'].map((name) => ({ email: `${name}@example.com`, subject: 'Late' })),
+      setup: `create table customers as select 5 as id, 'known@example.com' as email;
+        create table tickets (customer_id integer, subject text)`,
+    });
+    expect(await rowsOf(result, 'select * from tickets')).toEqual(['5 Late']);
+    expect(result.report.errors).toMatchObject([{ type: 'TICKET:NO_CUSTOMER', count: 1 }]);
   },
 
   async 'triggers/orders'(run) {

@@ -27,7 +27,8 @@ test("the manual's samples and the examples compile against the built package", 
     'package.json': '{ "type": "module" }',
     'tsconfig.json': JSON.stringify({ compilerOptions }),
     ...Object.fromEntries(SAMPLES.map(({ name, code }) => [`${name}.ts`, withImports(code)])),
-    // The tests in testing.md and connectors.md import these.
+    // The tests in the pages import these.
+    'customers.ts': jobNamed('other-databases/customers'),
     'orders.ts': jobNamed('jobs/orders'),
     'geocode.ts': jobNamed('jobs/geocode'),
     'stock-list.ts': SAMPLES.find(({ code }) => code.startsWith('// stock-list.ts')).code,
