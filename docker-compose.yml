@@ -14,6 +14,7 @@ x-service: &service
   security_opt: ["no-new-privileges:true"]
   environment: &settings
     DATABASE_URL: postgres://rowmill:${POSTGRES_PASSWORD:-rowmill}@postgres:5432/rowmill
+    ROWMILL_LEDGER_URL: ${ROWMILL_LEDGER_URL:-}
     REDIS_URL: redis://redis:6379
     SMTP_URL: ${SMTP_URL:-smtp://mailpit:1025}
     MAIL_FROM: ${MAIL_FROM:-rowmill@example.com}

@@ -42,6 +42,12 @@ test('only the roles that run job code get the variables in .env, which need not
   ]);
 });
 
+test('every role gets the ledger that .env names', () => {
+  const named = Object.values(readCompose({ ROWMILL_LEDGER_URL: 'postgres://elsewhere/ledger' }).services);
+  const ledgers = named.filter(({ build }) => build).map(({ environment }) => environment.ROWMILL_LEDGER_URL);
+  expect(ledgers).toEqual(Array(5).fill('postgres://elsewhere/ledger'));
+});
+
 test('every named volume is declared', () => {
   const sources = services.flatMap(([, { volumes = [] }]) => volumes.map((volume) => volume.split(':')[0]));
   expect(sources.filter((source) => !source.startsWith('.')).sort()).toEqual(Object.keys(compose.volumes));
