@@ -126,8 +126,15 @@ test('a watermark or key that cannot work fails the load and says why', async ()
   await mill.exec('alter table t alter changed type int using 0; insert into t values (null, 1)');
   expect(await reason()).toMatch('null in its key "id"');
   expect(() => sql('select 1', { watermark: 'changed' })).toThrow('a watermark needs a key');
-  expect(() => sql('select 1', { url: undefined })).toThrow('sql: url must be text');
   expect(() => sql('select 1', { watermrk: 'x' })).toThrow('The nearest is "watermark"');
+});
+
+test('a query whose url is undefined fails the load, and does not read the default database', async () => {
+  const unset = job('unset')
+    .from(sql('select 1', { url: undefined }))
+    .step('note', (s) => s.tap(() => {}));
+  const report = await (await startRowmill('embedded', [unset])).run('unset');
+  expect(report.loadingPhaseException.message).toMatch('sql: url must be text');
 });
 
 test('a query reads another Postgres, with values from the run', async () => {
