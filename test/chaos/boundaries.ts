@@ -1,11 +1,13 @@
 // The moments at which a fault does most harm, as they show on a process's connection to Postgres.
+import { isCommit } from './statements.ts';
 
-const commitOf =
-  (...marks: string[]) =>
+export const commitOf =
+  (...marks: (string | RegExp)[]) =>
   (statement: string, transaction: string) =>
-    statement === 'commit' && marks.every((mark) => transaction.includes(mark));
+    isCommit(statement) &&
+    marks.every((mark) => (typeof mark === 'string' ? transaction.includes(mark) : mark.test(transaction)));
 
-const statementWith = (mark: string) => (statement: string) => statement.includes(mark);
+export const statementWith = (mark: string) => (statement: string) => statement.includes(mark);
 
 export const AT = {
   'the commit of a block': commitOf('delete from rowmill.tasks', 'successful = successful +'),
@@ -19,6 +21,8 @@ export const AT = {
   'the commit of a chunk of a load': commitOf('update rowmill.runs set total = $2'),
   'the commit of a load': commitOf('loaded = true'),
   'the commit of onStart': commitOf('insert into starts'),
+  'the commit of a replaced table': commitOf('delete from public.offers', 'endings = endings + 1'),
+  'the commit of a submit': commitOf("'submitting'", 'successful = successful +'),
   'the commit of On Complete': commitOf('endings = endings + 1'),
   'the insert of a run': statementWith('insert into rowmill.runs'),
   'the claim of a ticket': statementWith('set lease = $3'),
@@ -30,5 +34,3 @@ export const AT = {
   'the middle of a stream': statementWith("'mid-stream'"),
   'the write of On Complete': statementWith('insert into endings'),
 };
-
-export type Boundary = keyof typeof AT;

@@ -24,6 +24,11 @@ export async function buildCommand(edit = (code: string) => code): Promise<strin
   return join(folder, 'dist/cli.js');
 }
 
+/** An edit after which a prepared outcome is discarded, without asking its database whether it committed. */
+export function withoutResolving(code: string): string {
+  return code.replace(/const committed = await wasCommitted\(.*\);/, 'const committed = false;');
+}
+
 /** An edit after which a process that has lost its lease is neither told nor kept from committing. */
 export function withoutFencing(code: string): string {
   return code.replace(/async function (deleteTask|pinLease|renewLeases)\(.*?\n}\n/gs, (source, name) =>

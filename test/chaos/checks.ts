@@ -1,38 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Smtp } from '../support/smtp.ts';
 import type { Cluster } from './cluster.ts';
-import { upTo, type Workload } from './workload.ts';
+import { readEndedRuns } from './ended-runs.ts';
+import { UNATTENDED, upTo, type Workload } from './workload.ts';
 
 type Asked = Pick<Workload, 'submitted' | 'cancelled'>;
-
-/** One statement, so that it sees one moment. */
-const ENDED_RUNS = `
-  select id, job, status, endings, loaded, exceptions, total::int, successful::int, failed::int,
-    coalesce(input->>'name', idempotency_key) as name,
-    (select count(*)::int from starts where run = r.id) as starts,
-    (select sum(tens)::int from tallies where run = r.id) as tens,
-    array(select n from written where run = r.id order by n) as written,
-    array(select n from written where run = r.id and maps <> 1) as remapped,
-    (select coalesce(json_agg(ns), '[]') from groups where run = r.id) as groups,
-    array(select n from ordered where run = r.id order by arrival) as ordered,
-    (select coalesce(json_agg(ns), '[]') from streamed where run = r.id) as streamed,
-    (select coalesce(json_agg(e order by arrival), '[]') from endings e where run = r.id) as "endingRows",
-    (select coalesce(json_agg(json_build_object('n', index, 'step', step, 'type', type) order by index), '[]')
-     from rowmill.failures where run_id = r.id) as failures,
-    (select json_object_agg(name, accepted - failed) from rowmill.steps where run_id = r.id) as passed,
-    (select coalesce(sum(count), 0)::int from rowmill.errors where run_id = r.id) as errors,
-    (select count(*)::int from rowmill.blocks where run_id = r.id) as blocks,
-    (select count(*)::int from rowmill.tasks where run_id = r.id) as tasks
-  from rowmill.runs r where ended_at is not null`;
 
 const ascending = (ns: number[]) => ns.toSorted((a, b) => a - b);
 const repeated = (ns: number[]) => ascending(ns).filter((n, at, all) => n === all[at - 1]);
 const fails = (n: number) => n % 17 === 0 || n % 41 === 0;
 
 /** Compares the jobs' tables, the mail and the ledger with what was submitted. Gives what is wrong. */
-export async function checkRuns(sql: Cluster['sql'], workload: Asked, smtp: Smtp) {
+export async function checkRuns(databases: Pick<Cluster, 'sql' | 'jobSql'>, workload: Asked, smtp: Smtp) {
   const problems: string[] = [];
-  const runs = await sql(ENDED_RUNS);
+  const runs = await readEndedRuns(databases);
   const expecter = (subject: string) => (what: string, actual: unknown, wanted: unknown) => {
     if (isDeepStrictEqual(actual, wanted)) return;
     const [is, not] = [actual, wanted].map((value) => JSON.stringify(value)?.slice(0, 160));
@@ -42,9 +23,18 @@ export async function checkRuns(sql: Cluster['sql'], workload: Asked, smtp: Smtp
   for (const run of runs) {
     const expect = expecter(`Run ${run.id} of ${run.job}, ${run.status}`);
     checkEnding(expect, run, workload);
-    if (run.job === 'changes' || !run.loaded) continue;
+    if (run.job === 'reloaded') expect("the number of its source's writes", run.loads, run.loaded ? 1 : 0);
+    if (UNATTENDED.includes(run.job) || !run.loaded) continue;
     expect('its total', run.total, workload.submitted.get(run.name));
-    if (run.job === 'quick' || run.job === 'merged') {
+    expect(
+      'what its handlers submitted',
+      run.spawned,
+      run.job === 'quick' ? run.written.filter((n) => n % 100 === 0) : [],
+    );
+    if (run.job === 'reloaded') {
+      if (run.status === 'cancelled') expect('the published rows', run.ordered, []);
+      else checkTwoSteps(expect, run, ascending(run.ordered));
+    } else if (run.job === 'quick' || run.job === 'merged') {
       checkTwoSteps(expect, run, run.job === 'quick' ? run.written : run.ordered);
     } else {
       checkRows(expect, run);
@@ -53,9 +43,10 @@ export async function checkRuns(sql: Cluster['sql'], workload: Asked, smtp: Smtp
   }
 
   const expect = expecter('All runs');
-  const names = runs.filter(({ job }) => job !== 'changes').map(({ name }) => name);
+  const names = runs.filter(({ job }) => !UNATTENDED.includes(job)).map(({ name }) => name);
   expect('the list of submissions', names.sort(), [...workload.submitted.keys()].sort());
-  const ids = async (table: string) => (await sql(`select id from ${table} order by id`)).map(({ id }) => id);
+  const ids = async (table: string) =>
+    (await databases.jobSql(`select id from ${table} order by id`)).map(({ id }) => id);
   expect('the list of copied changes', await ids('copied'), await ids('changes'));
   return { problems, runs: runs.length, records: runs.reduce((sum, { total }) => sum + total, 0) };
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import pg from 'pg';
 import { createFolder, type RunningCommand, spawnNode } from '../support/processes.ts';
 import { createDatabase } from '../support/servers.ts';
+import { observe } from './databases.ts';
 import { type Held, type Relay, startProxy } from './proxy.ts';
 
 export interface ClusterOptions {
@@ -12,6 +12,8 @@ export interface ClusterOptions {
   /** A Postgres server. The cluster makes its own database there. */
   postgresUrl: string;
   redisUrl?: string;
+  /** An empty database for the jobs' tables. Without it they are in the ledger's. */
+  otherUrl?: string;
   /** The tables that the jobs write. */
   schema?: string;
   env?: Record<string, string>;
@@ -35,9 +37,18 @@ export interface Member {
   retire(signal: NodeJS.Signals): Promise<number | null>;
 }
 
+export type Matcher = (statement: string, transaction: string, member: Member) => boolean;
+
+export interface Caught {
+  member: Member;
+  held: Held;
+  /** The earlier statements of its transaction. */
+  transaction: string;
+}
+
 interface Trap {
-  matches(statement: string, transaction: string, member: Member): boolean;
-  spring(caught: { member: Member; held: Held }): void;
+  matches: Matcher;
+  spring(caught: Caught): void;
 }
 
 export type Cluster = Awaited<ReturnType<typeof createCluster>>;
@@ -52,12 +63,13 @@ export async function until<T>(ask: () => T | Promise<T>, interval = 50): Promis
 }
 
 /** Real processes on a fresh ledger, each behind proxies of its own. */
-export async function createCluster({ cli, jobs, postgresUrl, redisUrl, schema, env, direct }: ClusterOptions) {
+export async function createCluster(options: ClusterOptions) {
+  const { cli, jobs, postgresUrl, redisUrl, otherUrl, schema, env, direct } = options;
   const databaseUrl = await createDatabase(postgresUrl);
   const folder = createFolder();
-  const pool = new pg.Pool({ connectionString: databaseUrl, max: 3, application_name: 'observer' });
-  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
-  if (schema) await pool.query(schema);
+  const ledger = observe(databaseUrl);
+  const other = otherUrl ? observe(otherUrl) : undefined;
+  if (schema) await (other ?? ledger).sql(schema);
 
   const members: Member[] = [];
   const traps = new Set<Trap>();
@@ -72,11 +84,16 @@ export async function createCluster({ cli, jobs, postgresUrl, redisUrl, schema, 
       const trap = [...traps].find(({ matches }) => matches(statement, transaction, member));
       if (!trap) return undefined;
       traps.delete(trap);
-      return (held: Held) => trap.spring({ member, held });
+      return (held: Held) => trap.spring({ member, held, transaction });
     };
     const toPostgres = direct ? undefined : await startProxy(databaseUrl, watch);
     const toRedis = direct || !redisUrl ? undefined : await startProxy(redisUrl);
-    const urls = { DATABASE_URL: toPostgres?.url ?? databaseUrl, REDIS_URL: toRedis?.url ?? redisUrl };
+    const toOther = otherUrl ? await startProxy(otherUrl, watch) : undefined;
+    const ledgerUrl = toPostgres?.url ?? databaseUrl;
+    const urls = {
+      ...(toOther ? { DATABASE_URL: toOther.url, ROWMILL_LEDGER_URL: ledgerUrl } : { DATABASE_URL: ledgerUrl }),
+      REDIS_URL: toRedis?.url ?? redisUrl,
+    };
     let asked = false;
     let retired = false;
 
@@ -84,7 +101,7 @@ export async function createCluster({ cli, jobs, postgresUrl, redisUrl, schema, 
       name: `${roles}#${members.length + 1}`,
       roles,
       env: own,
-      proxies: [toPostgres, toRedis].filter(Boolean),
+      proxies: [toPostgres, toOther, toRedis].filter(Boolean),
       async end(signal) {
         asked = true;
         member.serving = undefined;
@@ -121,29 +138,20 @@ export async function createCluster({ cli, jobs, postgresUrl, redisUrl, schema, 
     return member;
   }
 
-  /** Waits out a Postgres that is away. */
-  async function sql(text: string, values?: unknown[]) {
-    for (;;) {
-      try {
-        return (await pool.query(text, values)).rows;
-      } catch (error) {
-        if (stopped || (error instanceof pg.DatabaseError && !error.code?.startsWith('57P'))) throw error;
-        await sleep(200);
-      }
-    }
-  }
-
   return {
     databaseUrl,
     folder,
     members,
     crashes,
     add,
-    sql,
+    /** In the ledger's database. */
+    sql: ledger.sql,
+    /** In the database of the jobs' tables. */
+    jobSql: (other ?? ledger).sql,
     log: () => [...logs, ...members.map(({ name, process }) => `== ${name}\n${process.output.stderr}`)].join('\n'),
     /** Holds up the next statement that matches, from any member. Gives undefined if `signal` comes first. */
-    trap: (matches: Trap['matches'], signal?: AbortSignal) =>
-      new Promise<{ member: Member; held: Held } | undefined>((spring) => {
+    trap: (matches: Matcher, signal?: AbortSignal) =>
+      new Promise<Caught | undefined>((spring) => {
         const trap = { matches, spring };
         traps.add(trap);
         signal?.addEventListener('abort', () => traps.delete(trap) && spring(undefined));
@@ -152,7 +160,7 @@ export async function createCluster({ cli, jobs, postgresUrl, redisUrl, schema, 
       stopped = true;
       await Promise.all(members.map((member) => member.end('SIGKILL')));
       for (const proxy of members.flatMap(({ proxies }) => proxies)) proxy.close();
-      await pool.end();
+      await Promise.all([ledger.close(), other?.close()]);
     },
   };
 }

@@ -7,8 +7,9 @@ import { createFolder, spawnNode } from '../support/processes.ts';
 import { startSmtp } from '../support/smtp.ts';
 import { checkRuns } from './checks.ts';
 import { until } from './cluster.ts';
+import { DATABASES } from './databases.ts';
 import { createRandom } from './random.ts';
-import { csvUpTo, post, SCHEMA } from './workload.ts';
+import { csvUpTo, post } from './workload.ts';
 
 const DRAIN_LIMIT = 150_000;
 
@@ -25,7 +26,7 @@ export async function killEmbedded({ cli, seed, kills }: { cli: string; seed: nu
   const urlOf = async (life) => (await life.waitFor(/Serving at ([^"]+)/))[1];
   const submitted = new Map<string, number>();
   mkdirSync(join(cwd, 'attempts'));
-  writeFileSync(join(cwd, 'schema.sql'), SCHEMA);
+  writeFileSync(join(cwd, 'schema.sql'), DATABASES.postgres.schema);
 
   const newborn = serve();
   await until(() => existsSync(join(cwd, '.rowmill/pgdata')), 10);
@@ -60,7 +61,7 @@ export async function killEmbedded({ cli, seed, kills }: { cli: string; seed: nu
 
   const database = await openPglite(join(cwd, '.rowmill'));
   const sql = async (text: string) => (await database.query(text)).rows;
-  const result = await checkRuns(sql, { submitted, cancelled: new Set() }, smtp);
+  const result = await checkRuns({ sql, jobSql: sql }, { submitted, cancelled: new Set() }, smtp);
   await Promise.all([database.close(), smtp.stop()]);
   return { ...result, struck: Array<string>(kills).fill('kill -9 in embedded mode') };
 }

@@ -1,12 +1,17 @@
 // npm run chaos -- [--faults 500] [--kills 40] [--seed 1] [--on redis|postgres|embedded] [--without-fencing]
+// npm run chaos -- --database postgres|mariadb [--faults 500] [--seed 1] [--on redis|postgres] [--without-resolving]
 import { parseArgs } from 'node:util';
-import { buildCommand, withoutFencing } from './build.ts';
+import { AT } from './boundaries.ts';
+import { buildCommand, withoutFencing, withoutResolving } from './build.ts';
+import { DATABASES, type DatabaseKind } from './databases.ts';
 import { killEmbedded } from './embedded.ts';
 import { FAULTS, STALE_WORKER } from './faults.ts';
+import { POINTS, PROTOCOL_FAULTS, STEPS, STRIKES } from './protocol.ts';
 import { playRound } from './round.ts';
 
-const FAULTS_PER_ROUND = 40;
 const KILLS_PER_ROUND = 8;
+/** With this many faults, a boundary that none has struck no longer matches its statement. */
+const ENOUGH_FOR_ALL = 1000;
 
 const { values } = parseArgs({
   options: {
@@ -15,19 +20,25 @@ const { values } = parseArgs({
     /** For embedded mode. */
     kills: { type: 'string', default: '40' },
     seed: { type: 'string', default: '1' },
-    on: { type: 'string', multiple: true, default: ['redis', 'postgres', 'embedded'] },
+    on: { type: 'string', multiple: true },
+    /** A second server, for the jobs' tables. */
+    database: { type: 'string' },
+    'without-resolving': { type: 'boolean' },
     'without-fencing': { type: 'boolean' },
   },
 });
 const broken = values['without-fencing'];
-const cli = await buildCommand(broken ? withoutFencing : undefined);
+const database = values.database as DatabaseKind | undefined;
+if (database && !DATABASES[database]) throw new Error(`--database must be postgres or mariadb, but is ${database}.`);
+const cli = await buildCommand(broken ? withoutFencing : values['without-resolving'] ? withoutResolving : undefined);
+const choices = broken ? [STALE_WORKER] : database ? PROTOCOL_FAULTS : FAULTS;
 const started = Date.now();
 const tally = new Map<string, number>();
 
 function playOnce(on: string, seed: number, left: number) {
   if (on === 'embedded') return killEmbedded({ cli, seed, kills: KILLS_PER_ROUND });
-  const faults = Math.min(FAULTS_PER_ROUND, left);
-  return playRound({ cli, queue: on, seed, faults, interval: 250, choices: broken ? [STALE_WORKER] : FAULTS });
+  const faults = Math.min(database ? 80 : 40, left);
+  return playRound({ cli, queue: on, database, seed, faults, interval: 250, choices });
 }
 
 async function play(on: string): Promise<string> {
@@ -50,7 +61,21 @@ async function play(on: string): Promise<string> {
 
 const secondsSince = (time: number) => Math.round((Date.now() - time) / 1000);
 
-const sums = await Promise.all(values.on.map(play));
+/** Prints how often each boundary was struck. Each step of the commit protocol must have met every kind of strike. */
+function checkCoverage(): void {
+  const struck = [...tally].flatMap(([name, count]) => Array<string>(count).fill(name));
+  const countAt = (ending: string) => struck.filter((name) => name.endsWith(ending)).length;
+  const boundaries = Object.keys(database ? POINTS : AT);
+  const pairs = Object.keys(database ? STEPS : {}).flatMap((step) => STRIKES.map(({ name }) => `${name} ${step}`));
+  for (const boundary of boundaries) console.log(`${String(countAt(boundary)).padStart(5)}  in all at ${boundary}`);
+  const missed = [...boundaries, ...pairs].filter((name) => countAt(name) === 0);
+  if (broken || struck.length < ENOUGH_FOR_ALL || missed.length === 0) return;
+  console.log(`Never struck: ${missed.join('; ')}.`);
+  process.exitCode = 1;
+}
+
+const sums = await Promise.all((values.on ?? ['redis', 'postgres', ...(database ? [] : ['embedded'])]).map(play));
 for (const [name, count] of [...tally].sort()) console.log(`${String(count).padStart(5)}  ${name}`);
+checkCoverage();
 console.log(`${sums.join('\n')}\n${secondsSince(started)} s`);
 process.exit();

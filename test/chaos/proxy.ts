@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { beginsTransaction, endsTransaction, readerFor, type StatementReader } from './statements.ts';
 
-/** A statement that has left its client and has not reached Postgres. Its connection waits for one of these calls. */
+/** A statement that has left its client and has not reached the server. Its connection waits for one of these calls. */
 export interface Held {
+  /** After `forwardUnheard`, it passes the answer on. */
   forward(): void;
   /** Forwards it and keeps the answer from the client. Resolves once the server has answered. */
   forwardUnheard(): Promise<void>;
@@ -16,7 +18,7 @@ export type Watcher = (statement: string, transaction: string) => ((held: Held) 
 
 export type Relay = Awaited<ReturnType<typeof startProxy>>;
 
-/** Stands between one process and one server on loopback. With `watch`, the server must be a Postgres. */
+/** Stands between one process and one server on loopback. With `watch`, the server must be a Postgres or a MySQL. */
 export async function startProxy(serverUrl: string, watch?: Watcher) {
   const target = new URL(serverUrl);
   const sockets = new Set<Socket>();
@@ -28,7 +30,7 @@ export async function startProxy(serverUrl: string, watch?: Watcher) {
     for (const socket of [client, upstream]) {
       sockets.add(socket.on('error', () => {}).on('close', () => sockets.delete(socket)));
     }
-    relay(client, upstream, watch);
+    relay(client, upstream, watch && follow(readerFor(serverUrl), upstream, watch));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
@@ -49,26 +51,48 @@ export async function startProxy(serverUrl: string, watch?: Watcher) {
   };
 }
 
-function relay(client: Socket, upstream: Socket, watch: Watcher | undefined): void {
-  const read = watch && statementReader();
+/** Shows the watcher each statement in a chunk from the client, until it takes charge. */
+function follow(reader: StatementReader, upstream: Socket, watch: Watcher) {
+  let transaction = '';
+  if (reader.fromServer) upstream.on('data', reader.fromServer);
+  return (chunk: Buffer) => {
+    let take: ReturnType<Watcher>;
+    for (const statement of reader.fromClient(chunk)) {
+      take ??= watch(statement, transaction);
+      if (endsTransaction(statement)) transaction = '';
+      else if (transaction || beginsTransaction(statement)) transaction += `${statement}\n`;
+    }
+    return take;
+  };
+}
+
+function relay(client: Socket, upstream: Socket, inspect?: (chunk: Buffer) => ReturnType<Watcher>): void {
   const endUpstream = () => upstream.end();
   client.on('close', endUpstream);
   upstream.on('close', () => client.destroySoon()).pipe(client);
 
   client.on('data', (chunk) => {
-    let take: ReturnType<Watcher>;
-    for (const [statement, transaction] of read?.(chunk) ?? []) take ??= watch?.(statement, transaction);
+    const take = inspect?.(chunk);
     if (!take) return void upstream.write(chunk);
     client.pause();
+    let unheard: Buffer[] | undefined;
+    const withhold = (answer: Buffer) => unheard.push(answer);
     take({
       forward() {
-        upstream.write(chunk);
+        if (unheard) {
+          client.write(Buffer.concat(unheard));
+          upstream.off('data', withhold).pipe(client);
+        } else upstream.write(chunk);
         client.resume();
       },
       forwardUnheard: () =>
         new Promise((answered) => {
+          unheard = [];
           if (upstream.destroyed) return answered();
-          upstream.unpipe(client).once('data', () => answered());
+          upstream
+            .unpipe(client)
+            .on('data', withhold)
+            .once('data', () => answered());
           upstream.once('close', () => answered()).resume();
           upstream.write(chunk);
         }),
@@ -79,37 +103,4 @@ function relay(client: Socket, upstream: Socket, watch: Watcher | undefined): vo
       },
     });
   });
-}
-
-/** Follows a client's side of the Postgres protocol, and gives the statements that each chunk completes. */
-function statementReader() {
-  const prepared = new Map<string, string>();
-  let parts: Buffer[] = [];
-  let missing = 0;
-  // The start-up message has no type.
-  let typeBytes = 0;
-  let transaction = '';
-
-  return function* (chunk: Buffer): Generator<[string, string]> {
-    parts.push(chunk);
-    missing -= chunk.length;
-    if (missing > 0) return;
-    let bytes = Buffer.concat(parts);
-    for (;;) {
-      const length = typeBytes + (bytes.length < typeBytes + 4 ? 4 : bytes.readInt32BE(typeBytes));
-      missing = length - bytes.length;
-      if (missing > 0) break;
-      const type = bytes.toString('latin1', 0, typeBytes);
-      const [first, second] = bytes.toString('utf8', 5, Math.min(length, 4000)).split('\0', 2);
-      if (type === 'P') prepared.set(first, second);
-      const statement = type === 'Q' ? first : type === 'B' ? prepared.get(second) : undefined;
-      bytes = bytes.subarray(length);
-      typeBytes = 1;
-      if (statement === undefined) continue;
-      yield [statement, transaction];
-      if (/^(commit|rollback)$/.test(statement)) transaction = '';
-      else if (transaction || statement.startsWith('begin')) transaction += `${statement}\n`;
-    }
-    parts = [bytes];
-  };
 }

@@ -11,19 +11,28 @@ import { FAST_POSTGRES, startPostgres, startRedis } from '../support/servers.ts'
 import { startSmtp } from '../support/smtp.ts';
 import { checkRuns } from './checks.ts';
 import { type Cluster, createCluster } from './cluster.ts';
-import { FAULTS, type Fault, type Target } from './faults.ts';
+import { DATABASES, type DatabaseKind } from './databases.ts';
+import { FAULTS } from './faults.ts';
+import { findLeftovers } from './leftovers.ts';
 import { createRandom } from './random.ts';
-import { SCHEMA, startWorkload } from './workload.ts';
+import type { Fault, Target } from './strikes.ts';
+import { startWorkload } from './workload.ts';
 
 export interface RoundOptions {
   cli: string;
   queue: 'redis' | 'postgres';
+  /** The kind of a second server, for the jobs' tables. */
+  database?: DatabaseKind;
   seed: number;
   /** How many faults must strike, at least. */
   faults: number;
   /** The mean time between faults, in milliseconds. */
   interval: number;
   choices?: Fault[];
+  /** The roles of each process. */
+  layout?: string[];
+  /** By job. */
+  runsAtOnce?: Record<string, number>;
 }
 
 /** Whatever has not finished this long after the last submission is left hanging. */
@@ -37,9 +46,10 @@ function layoutFor(seed: number): string[] {
 
 /** Starts servers and services, keeps them busy, injects faults, lets the work finish, and checks the result. */
 export async function playRound(options: RoundOptions) {
-  const { cli, queue, seed } = options;
-  const [postgres, redis, smtp] = await Promise.all([
+  const { cli, queue, database, seed, layout = layoutFor(seed) } = options;
+  const [postgres, other, redis, smtp] = await Promise.all([
     startPostgres(FAST_POSTGRES),
+    database && DATABASES[database].start(),
     queue === 'redis' ? startRedis() : undefined,
     startSmtp(),
   ]);
@@ -48,40 +58,41 @@ export async function playRound(options: RoundOptions) {
     jobs: join(ROOT, 'test/chaos/jobs'),
     postgresUrl: postgres.url,
     redisUrl: redis?.url,
-    schema: SCHEMA,
+    otherUrl: other?.url,
+    schema: DATABASES[database ?? 'postgres'].schema,
     env: { SMTP_URL: smtp.url, MAIL_FROM: 'rowmill@example.com' },
   });
-  await Promise.all(layoutFor(seed).map((roles) => cluster.add(roles)));
-  const workload = startWorkload(cluster, createRandom(-seed));
+  await Promise.all(layout.map((roles) => cluster.add(roles)));
+  const workload = startWorkload(cluster, createRandom(-seed), options.runsAtOnce);
 
   try {
     const over = new AbortController();
     setMaxListeners(0, over.signal);
-    const target = { cluster, workload, postgres, redis, smtp, signal: over.signal };
+    const target = { cluster, workload, postgres, other, redis, smtp, busy: new Set<string>(), signal: over.signal };
     const { struck, injections } = await injectFaults(target, options);
     // Faults that still wait for their boundary strike while the work is finishing.
     const drained = await Promise.race([workload.drain(), sleep(DRAIN_LIMIT, undefined, { ref: false })]);
     over.abort();
     await Promise.all(injections);
-    const result = await checkRuns(cluster.sql, workload, smtp);
+    const result = await checkRuns(cluster, workload, smtp);
     result.problems.push(...cluster.crashes.map((words) => `A process ended unasked. ${words}`));
     result.problems.unshift(...(drained ? await findTickets(cluster, redis?.url) : await describeHanging(cluster)));
+    if (database) result.problems.push(...(await findLeftovers(cluster, database)));
     if (result.problems.length > 0) result.problems.push(`The logs are in ${saveLogs(cluster, struck)}.`);
     return { ...result, struck: struck.map(({ name }) => name) };
   } finally {
     workload.stop();
     await cluster.stop();
-    await Promise.all([postgres.remove(), redis?.remove(), smtp.stop()]);
+    await Promise.all([postgres.remove(), other?.remove(), redis?.remove(), smtp.stop()]);
   }
 }
 
 async function injectFaults(around: Omit<Target, 'random'>, options: RoundOptions) {
   const { seed, faults, interval, choices = FAULTS } = options;
-  const { cluster, redis } = around;
+  const { cluster, redis, busy } = around;
   const possible = choices.filter(({ needs }) => redis || needs !== 'redis');
   const schedule = createRandom(seed);
   const struck: { name: string; time: number }[] = [];
-  const busy = new Set<string | undefined>();
   const injections: Promise<unknown>[] = [];
 
   for (;;) {

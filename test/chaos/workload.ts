@@ -4,25 +4,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cluster } from './cluster.ts';
 import type { Random } from './random.ts';
 
-/** No table that is checked has a key, so that whatever is written twice shows twice. */
-export const SCHEMA = `
-  create table starts (run text);
-  create table tallies (run text, tens int);
-  create table written (run text, n int, maps int, version text);
-  create table groups (run text, ns int[]);
-  create table ordered (run text, n int, arrival serial);
-  create table streamed (run text, ns int[]);
-  create table endings (run text, status text, successful int, failed int, arrival serial);
-  create table changes (id serial);
-  create table copied (id int);
-  create table latest (run text, slot int, n int, primary key (run, slot));
-  create function note() returns trigger language plpgsql as $$ begin
-    insert into ordered values (new.run, new.n); return null;
-  end $$;
-  create trigger note after insert or update on latest for each row execute function note()`;
-
-const RECORDS = { uploads: [20, 110], bulky: [20, 30], inbox: [52, 70], quick: [200, 400], merged: [150, 300] };
-const RUNS_AT_ONCE = { uploads: 6, bulky: 1, inbox: 1, quick: 1, merged: 1 };
+const RECORDS = {
+  uploads: [20, 110],
+  bulky: [20, 30],
+  inbox: [52, 70],
+  quick: [200, 400],
+  merged: [150, 300],
+  reloaded: [40, 90],
+};
+const RUNS_AT_ONCE = { uploads: 6, bulky: 1, inbox: 1, quick: 1, merged: 1, reloaded: 1 };
+/** The jobs whose runs a schedule or a handler starts. */
+export const UNATTENDED = ['changes', 'spawned'];
 
 export const upTo = (count: number) => Array.from({ length: count }, (_, at) => at + 1);
 export const csvUpTo = (count: number) => `n\n${upTo(count).join('\n')}\n`;
@@ -38,8 +30,8 @@ export async function post(url: string, body?: string, headers = {}): Promise<bo
 export type Workload = ReturnType<typeof startWorkload>;
 
 /** Keeps the cluster busy as its users would: through the API, a watched folder and a watched table. */
-export function startWorkload(cluster: Cluster, random: Random) {
-  const { sql, folder, members } = cluster;
+export function startWorkload(cluster: Cluster, random: Random, runsAtOnce: Record<string, number> = RUNS_AT_ONCE) {
+  const { sql, jobSql, folder, members } = cluster;
   /** How many records each submission has, by its idempotency key or file name. */
   const submitted = new Map<string, number>();
   /** Runs that someone has asked to cancel, whether or not an answer came. */
@@ -72,7 +64,7 @@ export function startWorkload(cluster: Cluster, random: Random) {
     submitted.set(name, count);
     if (job === 'uploads' || job === 'quick')
       await insist(`/api/jobs/${job}/runs`, csv, { ...key, 'content-type': 'text/csv' });
-    if (job === 'bulky' || job === 'merged')
+    if (job === 'bulky' || job === 'merged' || job === 'reloaded')
       await insist(`/api/jobs/${job}/runs?params={"count":${count}}`, undefined, key);
     if (job === 'inbox') {
       writeFileSync(join(folder, name), csv);
@@ -107,22 +99,30 @@ export function startWorkload(cluster: Cluster, random: Random) {
   }
 
   async function keepChanging(): Promise<void> {
-    for (; feeding; await sleep(500)) await sql('insert into changes select from generate_series(1, 5)');
+    for (; feeding; await sleep(500)) await jobSql(`insert into changes values ${Array(5).fill('(default)')}`);
     const missing = 'select id from changes except select id from copied';
-    while (!stopped && (await sql(missing)).length > 0) await sleep(300);
+    while (!stopped && (await jobSql(missing)).length > 0) await sleep(300);
   }
 
-  const jobs = Object.entries(RUNS_AT_ONCE).flatMap(([job, count]) => Array<string>(count).fill(job));
-  const done = Promise.all([...jobs.map(keepSubmitting), keepChanging()]);
+  async function awaitSpawned(): Promise<true> {
+    const unfinished = `select from rowmill.runs where job = 'spawned' and ended_at is null`;
+    while (!stopped && (await sql(unfinished)).length > 0) await sleep(300);
+    return true;
+  }
+
+  const jobs = Object.entries(runsAtOnce).flatMap(([job, count]) => Array<string>(count).fill(job));
+  const done = Promise.all([...jobs.map(keepSubmitting), keepChanging()]).then(awaitSpawned);
   done.catch(() => {});
 
   return {
     submitted,
     cancelled,
     tell,
-    /** A cancelled run of `changes` rightly has its rows read again, so those runs are left alone. */
+    /** Those that a user has submitted. The others are checked as a whole, so they must not be cancelled. */
     runsInProgress: async (): Promise<string[]> =>
-      (await sql(`select id from rowmill.runs where ended_at is null and job <> 'changes'`)).map(({ id }) => id),
+      (await sql('select id from rowmill.runs where ended_at is null and job <> all($1)', [UNATTENDED])).map(
+        ({ id }) => id,
+      ),
     /** Submits no more, and resolves once all that was submitted has ended. */
     drain() {
       feeding = false;

@@ -31,7 +31,7 @@ export function withSteps(source) {
       s.aggregate(
         async (records, { db, run }) => {
           const ns = records.map(({ payload }) => payload.n);
-          await db.query('insert into groups values ($1, $2)', [run.id, ns]);
+          await db.query('insert into grouped values ($1, $2)', [run.id, JSON.stringify(ns)]);
         },
         { size: 7 },
       ),
@@ -52,7 +52,7 @@ export function withSteps(source) {
       s.stream(async (records, { db, run }) => {
         const ns = [];
         for await (const { payload } of records) if (ns.push(payload.n) === 3) await db.query("select 'mid-stream'");
-        await db.query('insert into streamed values ($1, $2)', [run.id, ns]);
+        await db.query('insert into streamed values ($1, $2)', [run.id, JSON.stringify(ns)]);
       }),
     )
     .step('mail', { acceptPolicy: 'ONLY_FAILURES' }, (s) =>
@@ -79,5 +79,6 @@ export async function noteStart({ db, run }) {
 }
 
 export async function noteEnding({ status, successfulRecords, failedRecords }, { db, run }) {
-  await db.query('insert into endings values ($1, $2, $3, $4)', [run.id, status, successfulRecords, failedRecords]);
+  const values = [run.id, status, successfulRecords, failedRecords];
+  await db.query('insert into endings (run, status, successful, failed) values ($1, $2, $3, $4)', values);
 }
