@@ -35,7 +35,7 @@ describe.for(KINDS)('on %s', (kind) => {
       expect((await failures(report.batchJobInstanceId)).map(({ index }) => index)).toEqual([3, 5]);
       expect(await other.numbers('select n from t order by n')).toEqual([1, 2, 4, 6, 7, 8, 9, 10]);
       expect(await other.numbers('select n from log order by n')).toEqual([1, 2, 3, 4, 6, 7, 8, 9, 10, 108]);
-      expect(await other.column('select run from rowmill_receipts')).toEqual([report.batchJobInstanceId]);
+      expect(await other.column('select left(run, 16) from rowmill_receipts')).toEqual([report.batchJobInstanceId]);
       expect(await ledger(`select to_regclass('t') as t, count(*) from rowmill.prepared_changes`)).toEqual([
         { t: null, count: '0' },
       ]);

@@ -8,10 +8,10 @@ import { attempt, tidy } from './attempt.ts';
  * Gives the error of the first that could not publish. It leaves the ledger's database in use.
  */
 export async function finishSinksAhead(work: Work, report: Report): Promise<{ error: unknown } | undefined> {
-  const { run, task, transaction } = work;
+  const { run, transaction } = work;
   const [own, ...others] = slotsOf(work);
   let refusal: { error: unknown } | undefined;
-  for (const slot of task.milestone === 'on complete' ? [] : own.handle ? [own, ...others] : others) {
+  for (const slot of own.handle ? [own, ...others] : others) {
     refusal = publishes(run) ? await attempt(work, () => publish(work, slot, report)) : undefined;
     await transaction.restart();
     if (refusal) break;

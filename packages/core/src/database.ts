@@ -53,6 +53,7 @@ export interface Receipt {
   ledger: string;
   /** The job, and which of its databases this is. */
   job: string;
+  /** The run's id, a slash, and which series of the run's receipts this is. A series is deleted as one. */
   run: string;
 }
 

@@ -28,6 +28,6 @@ export { packParams } from './work/params.ts';
 export { homeOf } from './work/run-facts.ts';
 export * from './work/sink-hooks.ts';
 export * from './work/slots.ts';
-export { MAX_CRASHES, MAX_OUTAGE } from './work/trouble.ts';
+export { CANCEL_PATIENCE, MAX_CRASHES, MAX_OUTAGE } from './work/trouble.ts';
 export { MAX_BLOCKING, startWatchdog } from './work/watchdog.ts';
 export { atStep, openStepHost, recordHome, type Work } from './work/work.ts';

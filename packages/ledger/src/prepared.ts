@@ -2,6 +2,7 @@ import { pack, unpack } from '@rowmill/core';
 import type { Connection } from '@rowmill/postgres';
 import pg from 'pg';
 import type { Change } from './changes.ts';
+import type { Run } from './runs.ts';
 import type { Task } from './tasks.ts';
 
 /** Which receipt a prepared outcome depends on, and in which of the job's databases. */
@@ -18,15 +19,21 @@ export async function insertChange(tx: Connection, receipt: string, position: nu
   await tx.query('insert into rowmill.prepared_changes values ($1, $2, $3)', [receipt, position, pack(change)]);
 }
 
-/** False if the lease is lost, or the run has begun to end without waiting for this task. */
-export async function markPrepared(tx: Connection, { id, lease }: Task, { receipt, slot }: Prepared): Promise<boolean> {
+/** False if the lease is lost, the run has begun to end without waiting for this task, or a cancel has overtaken its completion. */
+export async function markPrepared(
+  tx: Connection,
+  { ending }: Run,
+  { id, lease }: Task,
+  { receipt, slot }: Prepared,
+): Promise<boolean> {
   const { rowCount } = await tx.query(
     `with task as (
        update rowmill.tasks set receipt = $3, receipt_slot = $4 where id = $1 and lease = $2 and receipt is null
        returning run_id, kind)
      select from rowmill.runs r, task
-     where r.id = task.run_id and r.ended_at is null and (r.status = 'completing') = (task.kind = 'complete') for share of r`,
-    [id, lease, receipt, slot],
+     where r.id = task.run_id and r.ended_at is null and (r.status = 'completing') = (task.kind = 'complete')
+       and (task.kind <> 'complete' or r.ending = $5) for share of r`,
+    [id, lease, receipt, slot, ending],
   );
   return rowCount === 1;
 }

@@ -6,8 +6,12 @@ export interface RunLink {
   fromRun: string;
 }
 
+/** A load may have committed these before, with an outcome that was then discarded. */
 export async function insertRunLinks(tx: Connection, runId: string, fromRuns: readonly string[]): Promise<void> {
-  await tx.query('insert into rowmill.run_links select $1, unnest($2::text[])', [runId, fromRuns]);
+  await tx.query('insert into rowmill.run_links select $1, unnest($2::text[]) on conflict do nothing', [
+    runId,
+    fromRuns,
+  ]);
 }
 
 /** The links from and to these runs, oldest first. A retry has its link before it has loaded. */

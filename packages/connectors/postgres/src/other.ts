@@ -1,6 +1,6 @@
 // A Postgres that is not the ledger's. Every statement is in a transaction, every setting is local to that, and no
 // statement has a name. So a pooler may pass the server's connection on after each transaction.
-import { type AnyRow, type Database, JobError, type QueryResult, sqlStateOf } from '@rowmill/core';
+import { type AnyRow, type Database, JobError, sqlStateOf } from '@rowmill/core';
 import { exposeOriginals, receiptsOn } from '@rowmill/sql';
 import { Client, connectFirst } from './driver/connect.ts';
 import type { Connection, PgTransaction } from './driver/connection.ts';
@@ -19,6 +19,8 @@ import { describeTable } from './tables/describe.ts';
 
 const IDLE_MS = 10_000;
 const SETTINGS = settingsFor('local');
+/** Nobody ends a transaction that has no name, so the server must, if its process freezes with a receipt locked. */
+const NO_IDLING = `set local idle_in_transaction_session_timeout = '4s'`;
 const READ_ONLY = '25006';
 const NOT_IN_A_TRANSACTION = '25001';
 
@@ -70,9 +72,6 @@ export async function openOther(url: string, { connections }: { connections: num
     }
   }
 
-  const execute = <Row>(text: string, values: readonly unknown[] = []): Promise<QueryResult<Row>> =>
-    briefly([], (tx) => tx.queryExact<Row>(text, values), 'commit');
-
   return {
     begin(options) {
       const start = (setup: string) => beginIn(transactions, [setup], () => signal('cancel', options.name));
@@ -93,15 +92,19 @@ export async function openOther(url: string, { connections }: { connections: num
     },
     execute: <Row>(text: string, values?: readonly unknown[]) =>
       values
-        ? execute<Row>(text, values)
+        ? briefly([], (tx) => tx.queryExact<Row>(text, values), 'commit')
         : runScript<Row>((use) => briefly([], use, 'commit'), text).catch((error) => {
             if (sqlStateOf(error) !== NOT_IN_A_TRANSACTION) throw error;
             return connectionOf(short).queryExact<Row>(text);
           }),
     receipts: receiptsOn({
-      execute,
+      execute: (text, values) => briefly([NO_IDLING], (tx) => tx.queryExact(text, values), 'commit'),
       rehearse: (text, values) =>
-        briefly([`set local lock_timeout = '5s'`], async (tx) => void (await tx.queryExact(text, values)), 'rollback'),
+        briefly(
+          [NO_IDLING, `set local lock_timeout = '5s'`],
+          async (tx) => void (await tx.queryExact(text, values)),
+          'rollback',
+        ),
       placeholder: (position) => `$${position}`,
       isDuplicateKey: (error) => sqlStateOf(error) === '23505',
       tableOptions: '',

@@ -3,15 +3,19 @@ import { ConsentNeeded, type Database, mayPass, type Receipt, type Transaction }
 import {
   type Connection,
   clearDoubt,
-  forgetRun,
-  type Run,
+  forgetSeries,
   saveDoubt,
   selectJobDatabase,
-  selectSpentRuns,
+  selectSpentSeries,
+  seriesOf,
 } from '@rowmill/ledger';
+import type { Claimed } from './outcome.ts';
 
 /** The database is not as the ledger left it. The run pauses until a person accepts that. */
 export class DatabaseInDoubt extends ConsentNeeded {}
+
+/** What all of a job's receipts in one database have in common. */
+type Owner = Pick<Receipt, 'ledger' | 'job'>;
 
 const haveReceipts = new WeakSet<Database>();
 
@@ -20,12 +24,12 @@ export class OtherDatabase {
   readonly database: Database;
   readonly slot: string;
   readonly #ledger: () => Connection;
-  readonly #run: Run;
+  readonly #claimed: Claimed;
 
-  constructor(database: Database, slot: string, run: Run, ledger: () => Connection) {
+  constructor(database: Database, slot: string, claimed: Claimed, ledger: () => Connection) {
     this.database = database;
     this.slot = slot;
-    this.#run = run;
+    this.#claimed = claimed;
     this.#ledger = ledger;
   }
 
@@ -36,8 +40,7 @@ export class OtherDatabase {
 
   /** Readies the transaction for its commit. Gives its receipt's id, unless it has written nothing. */
   async prepare(transaction: Transaction): Promise<string | undefined> {
-    const own = await this.verify();
-    const receipt = { ...own, id: randomBytes(16).toString('hex') };
+    const receipt = this.#receipt(await this.verify(), randomBytes(16).toString('hex'));
     // A user who may only read has no receipts, and needs none.
     const lack = await this.ensureReceipts().catch((error: unknown) => error);
     const written = await transaction.prepare(receipt).catch((error) => Promise.reject(lack ?? error));
@@ -47,15 +50,12 @@ export class OtherDatabase {
   async wasCommitted(id: string): Promise<boolean> {
     const own = await this.verify();
     await this.ensureReceipts();
-    return this.database.receipts.wasCommitted({ ...own, id });
+    return this.database.receipts.wasCommitted(this.#receipt(own, id));
   }
 
-  /**
-   * Throws unless the database has the job's newest receipt. Before a load, it must also have none of another ledger.
-   * Gives what the run's receipts have in common.
-   */
-  async verify({ loading = false } = {}): Promise<Omit<Receipt, 'id'>> {
-    const { job, forced } = this.#run;
+  /** Throws unless the database has the job's newest receipt. Before a load, it must also have none of another ledger. */
+  async verify({ loading = false } = {}): Promise<Owner> {
+    const { job, forced } = this.#claimed.run;
     const { receipts } = this.database;
     const { ledger, receipt, doubt } = await selectJobDatabase(this.#ledger(), job, this.slot);
     const own = this.#own(ledger);
@@ -77,25 +77,29 @@ export class OtherDatabase {
 
   /** Call it when the run has committed its last transaction here. The job's newest receipt stays. */
   async deleteSpentReceipts(): Promise<void> {
-    const { job, id } = this.#run;
-    // The runs are read first: none of them can write a receipt that is newer than the one read next.
-    const spent = await selectSpentRuns(this.#ledger(), job, this.slot, id);
+    const { job } = this.#claimed.run;
+    // The series are read first: none of them can gain a receipt that is newer than the one read next.
+    const spent = await selectSpentSeries(this.#ledger(), job, this.slot);
     const { ledger, receipt } = await selectJobDatabase(this.#ledger(), job, this.slot);
-    for (const run of spent) {
-      await this.database.receipts.deleteOthers({ ...this.#own(ledger), run, id: receipt ?? '' });
-      await forgetRun(this.#ledger(), job, this.slot, run, receipt);
+    for (const series of spent) {
+      await this.database.receipts.deleteOthers({ ...this.#own(ledger), run: series, id: receipt ?? '' });
+      await forgetSeries(this.#ledger(), job, this.slot, series, receipt);
     }
   }
 
-  #own(ledger: string): Omit<Receipt, 'id'> {
-    const { job, id } = this.#run;
-    return { ledger, job: this.slot ? `${job}/${this.slot}` : job, run: id };
+  #own(ledger: string): Owner {
+    const { job } = this.#claimed.run;
+    return { ledger, job: this.slot ? `${job}/${this.slot}` : job };
+  }
+
+  #receipt(own: Owner, id: string): Receipt {
+    return { ...own, id, run: seriesOf(this.#claimed.run, this.#claimed.task, id) };
   }
 
   #describeDoubt(foreign: Receipt | undefined): string {
     const subject = this.slot ? `The database of step "${this.slot}"` : "The job's database";
     const cause = foreign
-      ? `${subject} has been written by this job from another ledger (run ${foreign.run}). This ledger does not know what ` +
+      ? `${subject} has been written by this job from another ledger (run ${foreign.run.split('/')[0]}). This ledger does not know what ` +
         'was written, so an input could be loaded twice. Check ROWMILL_LEDGER_URL and ROWMILL_DIR.'
       : `${subject} lacks what this job last committed to it. It may have been restored from a backup, or its URL may have ` +
         'changed, so records that count as done may be missing there.';

@@ -9,6 +9,7 @@ import {
   type Run,
   saveNewestReceipt,
   selectChanges,
+  seriesOf,
   type Task,
 } from '@rowmill/ledger';
 import { Dropped } from '../work/dropped.ts';
@@ -43,6 +44,6 @@ export async function applyPrepared(tx: Connection, claimed: Claimed, prepared: 
   }
   if (!(await clearPrepared(tx, task, prepared.receipt))) throw new Dropped('Another process has taken this work.');
   const unseen = await Promise.all(last.map((change) => apply(tx, claimed, change, true)));
-  await saveNewestReceipt(tx, run.job, run.id, prepared);
+  await saveNewestReceipt(tx, run.job, seriesOf(run, task, prepared.receipt), prepared);
   return unseen.flat();
 }

@@ -264,7 +264,7 @@ export class TaskTransaction {
   async #commitBoth(prepared: Prepared): Promise<void> {
     const ledger = this.#ledgerTransaction();
     try {
-      await underLease(markPrepared(await ledger.forLedger(), this.#claimed.task, prepared));
+      await underLease(markPrepared(await ledger.forLedger(), this.#claimed.run, this.#claimed.task, prepared));
       await ledger.commit();
       await this.#open.other?.commit();
       await this.restart();

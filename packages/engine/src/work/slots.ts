@@ -1,9 +1,11 @@
 // Which of its job's databases a task works in, and what an earlier holder may have left there.
-import { type DatabaseHandle, JobError, mayPass, type Reader, RetryLater } from '@rowmill/core';
+import { type DatabaseHandle, type Job, JobError, mayPass, type Reader, RetryLater } from '@rowmill/core';
 import { clearPrepared, isInStep, type Prepared, releaseTask, saveLostLeases, selectLooseEnds } from '@rowmill/ledger';
 import type { Slot } from '../databases.ts';
+import type { Engine } from '../engine.ts';
 import { DatabaseInDoubt, OtherDatabase } from '../transaction/other-database.ts';
 import { underLease } from './dropped.ts';
+import { CANCEL_PATIENCE } from './trouble.ts';
 import type { Work } from './work.ts';
 
 export function slotsOf({ engine, job }: Work): [own: Slot, ...others: Slot[]] {
@@ -16,9 +18,9 @@ export function slotOfStep(work: Work, step: number): Slot {
 
 /** Makes this the database behind `db`. Without a slot, it is the ledger's. Call it between transactions. */
 export async function useSlot(work: Work, slot: Slot | undefined): Promise<OtherDatabase | undefined> {
-  const { engine, run, transaction } = work;
+  const { engine, transaction } = work;
   const database = slot?.handle && (await engine.databases.open(slot.handle));
-  transaction.other = database && new OtherDatabase(database, slot.name, run, () => transaction.outside);
+  transaction.other = database && new OtherDatabase(database, slot.name, work, () => transaction.outside);
   return transaction.other;
 }
 
@@ -30,6 +32,20 @@ export async function readerFor(
   const { databases, connectors } = engine;
   const handle = typeof given === 'string' ? connectors.databaseAt(given) : databases.choose(given ?? job.database);
   return (handle ? await databases.open(handle) : transaction.ledgerDatabase).reader(transaction.settings);
+}
+
+/**
+ * Tries at once to end what a lease has left open. The task's next holder makes sure of it, but may be long in coming: the
+ * run may be paused, or every worker may be waiting for that transaction's locks.
+ */
+export function abandonTransactions({ databases }: Engine, job: Job, lease: string): void {
+  for (const { handle } of databases.slotsOf(job)) {
+    if (handle)
+      databases
+        .open(handle)
+        .then((database) => database.endTransaction(lease))
+        .catch(() => {});
+  }
 }
 
 /** Ends the transactions that earlier holders have left open, as a frozen process does. */
@@ -48,8 +64,7 @@ export async function endLostTransactions(work: Work): Promise<void> {
       const database = await engine.databases.open(handle);
       for (const lease of leases) await database.endTransaction(lease);
     } catch (error) {
-      // A database that is gone must not keep a run from being cancelled.
-      if (run.ending !== 'cancelled' && mayPass(error)) throw error;
+      if (mayPass(error) && (run.ending !== 'cancelled' || task.outageAge < CANCEL_PATIENCE)) throw error;
     }
   }
   if (task.lostLeases.splice(0).length > 0) await saveLostLeases(engine.database.housekeeping, task, []);

@@ -24,8 +24,9 @@ create table rowmill.job_databases (
   slot text not null,
   -- The newest receipt, which the database must still have.
   receipt text,
+  -- Its series: a run's id, a slash, and which part of that run.
   run_id text,
-  -- The runs that may still have receipts there.
+  -- The series that may still have receipts there.
   runs text[] not null default '{}',
   -- 'raised' when the database does not match the ledger, and 'accepted' once a person has said to go on.
   doubt text,
