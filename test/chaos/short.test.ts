@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { buildCommand } from './build.ts';
+import { buildCommand, withoutResolving } from './build.ts';
+import { CHEAP_FAULTS, STEPS, UNHEARD_COMMIT } from './protocol.ts';
 import { playRound } from './round.ts';
 
 const cli = await buildCommand();
@@ -12,4 +13,32 @@ test.concurrent.for([
 
   expect(problems).toEqual([]);
   expect(runs).toBeGreaterThanOrEqual(6);
+});
+
+const SMALL = { queue: 'postgres', seed: 1, interval: 40, layout: ['api,dispatcher,worker,aggregator,tracker'] };
+
+test.concurrent.for(['postgres'])(
+  'faults at each step of the commit protocol lose, double and leave nothing on %s',
+  { timeout: 400_000 },
+  async (database) => {
+    const runsAtOnce = { quick: 1, merged: 1, reloaded: 1 };
+    const { problems, struck } = await playRound({
+      ...SMALL,
+      cli,
+      database,
+      runsAtOnce,
+      faults: 16,
+      choices: CHEAP_FAULTS,
+    });
+
+    expect(problems).toEqual([]);
+    expect(Object.keys(STEPS).filter((step) => !struck.some((name) => name.endsWith(step)))).toEqual([]);
+  },
+);
+
+test.concurrent('a build that does not resolve prepared outcomes is caught', { timeout: 400_000 }, async () => {
+  const broken = { cli: await buildCommand(withoutResolving), database: 'postgres', runsAtOnce: { quick: 1 } };
+  const { problems } = await playRound({ ...SMALL, ...broken, faults: 1, choices: [UNHEARD_COMMIT] });
+
+  expect(problems).toContainEqual(expect.stringMatching(/of quick, .*the rows is \[/));
 });

@@ -104,7 +104,7 @@ describe.for(KINDS)('on %s', (kind) => {
     gate.open();
     await vi.waitFor(async () => {
       if (receipts > 1)
-        await exec(`update rowmill.tasks set outage_since = now() - interval '20s' where kind = 'complete'`);
+        await exec(`update rowmill.tasks set outage_since = now() - interval '2 min' where kind = 'complete'`);
       expect(await sql('select from rowmill.runs where ended_at is null')).toEqual([]);
     }, PATIENTLY);
 

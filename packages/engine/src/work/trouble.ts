@@ -6,7 +6,7 @@ import type { Work } from './work.ts';
 /** After this long without getting anywhere, an outage needs a person. */
 export const MAX_OUTAGE = 10 * 60_000;
 /** A cancelled run waits this long to clear up in another database. One that is gone must not keep the run from ending. */
-export const CANCEL_PATIENCE = 15_000;
+export const CANCEL_PATIENCE = 60_000;
 /** A load, a stream or On Complete cannot be split, so it is given up after killing its process this often. */
 export const MAX_CRASHES = 5;
 const MIN_BACKOFF = 250;
