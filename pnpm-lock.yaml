@@ -249,6 +249,9 @@ importers:
       '@rowmill/mail':
         specifier: workspace:*
         version: link:../connectors/mail
+      '@rowmill/mysql':
+        specifier: workspace:*
+        version: link:../connectors/mysql
       '@rowmill/postgres':
         specifier: workspace:*
         version: link:../connectors/postgres
@@ -312,6 +315,15 @@ importers:
       '@rowmill/core':
         specifier: workspace:*
         version: link:../../core
+
+  packages/connectors/mysql:
+    dependencies:
+      '@rowmill/core':
+        specifier: workspace:*
+        version: link:../../core
+      '@rowmill/sql':
+        specifier: workspace:*
+        version: link:../sql
 
   packages/connectors/postgres:
     dependencies:

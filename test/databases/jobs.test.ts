@@ -254,3 +254,12 @@ test('DATABASE_URL may be a pooler in transaction mode, whose connections are le
     ]);
   }
 });
+
+test('a source whose url is not set fails the load, and does not read the ledger', async () => {
+  const { run } = await startRowmill('postgres', [
+    job('j')
+      .from(sql('select 1', { url: undefined }))
+      .step('s', (s) => s.tap(() => {})),
+  ]);
+  expect((await run('j')).loadingPhaseException.message).toMatch('sql: url must be text');
+});

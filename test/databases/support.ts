@@ -1,9 +1,11 @@
-import { postgres } from 'rowmill';
+import { mysql, postgres } from 'rowmill';
 import { onTestFinished } from 'vitest';
+import { createMysqlDatabase } from '../support/mariadb.ts';
 import { createDatabase } from '../support/servers.ts';
 
 const MAKERS = {
   postgres: { create: createDatabase, handleOf: postgres },
+  mysql: { create: createMysqlDatabase, handleOf: mysql },
 };
 
 export const KINDS = Object.keys(MAKERS);

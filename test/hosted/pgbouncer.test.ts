@@ -23,7 +23,8 @@ async function connect(url) {
 }
 
 const LEFT_BEHIND = `
-  select array(select name::text from pg_settings where source = 'session' and name <> 'application_name'
+  select array(select name::text from pg_settings where source = 'session'
+      and name not in ('application_name', 'transaction_isolation') -- which ends with its transaction
     union all select name from pg_prepared_statements union all select pg_listening_channels()) as left`;
 
 const open = (url) => openEngine(readSettings({ DATABASE_URL: url })).then((engine) => engine.close());

@@ -9,7 +9,7 @@ const LAYERS = [
   ['core'],
   ['steps'],
   ['sql'],
-  ['postgres', 'formats', 'files', 'mail', 'triggers'],
+  ['postgres', 'mysql', 'formats', 'files', 'mail', 'triggers'],
   ['ledger', 'queue'],
   ['engine'],
   ['dispatcher', 'worker', 'aggregator', 'tracker', 'api'],
@@ -78,9 +78,9 @@ test('every library that is imported is installed with rowmill', () => {
 const connectors = packages.filter((name) => PACKAGES.get(name).startsWith('connectors'));
 const pairs = (found) => [...new Set(found.map(({ owner, target }) => `${owner} ${target}`))];
 
-test('a connector imports only core, and postgres also sql', () => {
+test('a connector imports only core, and a database also sql', () => {
   const others = inner.filter(({ owner, target }) => connectors.includes(owner) && target !== '@rowmill/core');
-  expect(pairs(others)).toEqual(['postgres @rowmill/sql']);
+  expect(pairs(others).sort()).toEqual(['mysql @rowmill/sql', 'postgres @rowmill/sql']);
 });
 
 test('rowmill/connector exports every name that a connector imports from another package', () => {

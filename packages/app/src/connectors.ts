@@ -1,14 +1,16 @@
 import { type Connectors, recordsFormat } from '@rowmill/core';
 import { folderStore } from '@rowmill/files';
 import { FILE_FORMATS, isGzip, readBytes, sourceForInput } from '@rowmill/formats';
+import { mysql } from '@rowmill/mysql';
 import { postgres } from '@rowmill/postgres';
 import { sqlRowsFormat } from '@rowmill/sql';
+import { isMysqlUrl } from './settings.ts';
 
 /** The built-in connectors, which every process has. */
 export const connectors: Connectors = {
   formats: [...FILE_FORMATS, sqlRowsFormat, recordsFormat],
   stores: { '': folderStore },
-  databaseAt: (url) => postgres(url),
+  databaseAt: (url) => (isMysqlUrl(url) ? mysql : postgres)(url),
   sourceFor: sourceForInput,
   isCompressed: isGzip,
   decompress: readBytes,

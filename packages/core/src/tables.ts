@@ -7,7 +7,7 @@ export interface TableColumn {
   name: string;
   /** The name, quoted for SQL. */
   sql: string;
-  /** The type under any domains, without a length: a cast to it never cuts a value short. */
+  /** As Postgres names it: under any domains, and without a length, so that a cast to it never cuts a value short. */
   type: string;
   /** For an array, the kind of its elements. */
   kind: ColumnKind;
@@ -23,6 +23,8 @@ export interface TableColumn {
   notNull: boolean;
   identity: boolean;
   generated: boolean;
+  /** The database's own last word on a cell, which may throw a `RecordError`. A `local` column's plain days skip it. */
+  refine?(cell: string | null, column: TableColumn, value: unknown): string | null;
 }
 
 export interface Table {

@@ -7,7 +7,7 @@ const noop = () => {};
 const sales = job('sales');
 const step = (build) => sales.step('process', build);
 const firstStep = (build) => toJob(step(build)).steps[0];
-const groupSink = { kind: 'sink', takes: 'groups', ordered: false, write: async () => {} };
+const groupSink = { kind: 'sink', takes: 'groups', ordered: false, transactional: true, write: async () => {} };
 const streamSink = { kind: 'sink', takes: 'stream', write: async () => {} };
 
 test('a job gets every default', () => {
@@ -105,7 +105,7 @@ test.each([
   ['uses.api must be a resource', () => job('a', { uses: { api: {} } })],
   [
     'ROUND_ROBIN cannot go with a query source',
-    () => job('a', { schedulingStrategy: 'ROUND_ROBIN' }).from({ kind: 'source', reads: 'query' }),
+    () => job('a', { schedulingStrategy: 'ROUND_ROBIN' }).from({ kind: 'source', reads: 'query', load() {} }),
   ],
   ['A file is named when the run starts', () => sales.from('sales.csv')],
   ['a second run would find empty', () => sales.from([1].values())],

@@ -53,6 +53,7 @@ export {
   xlsx,
   xml,
 } from '@rowmill/formats';
+export { mysql } from '@rowmill/mysql';
 export { postgres } from '@rowmill/postgres';
 export { insertInto, replaceTable, sql, upsertInto } from '@rowmill/sql';
 export { cron, every, onFile } from '@rowmill/triggers';

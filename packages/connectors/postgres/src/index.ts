@@ -2,7 +2,7 @@ export { type Connection, forward, type PgTransaction } from './driver/connectio
 export type { Postgres } from './driver/database.ts';
 export { inTransaction } from './driver/in-transaction.ts';
 export { openPglite } from './driver/pglite.ts';
-export { busyInPglite } from './driver/pglite-stream.ts';
+export { busyInPglite } from './driver/pglite-busy.ts';
 export { openPostgres, type PostgresOptions } from './driver/postgres.ts';
 export { postgres } from './handle.ts';
 export { type Begin, type TaskDatabase, taskDatabase } from './jobs/database.ts';

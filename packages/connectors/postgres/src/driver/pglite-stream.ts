@@ -1,9 +1,7 @@
 import { Duplex } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import type { PGlite } from '@electric-sql/pglite';
-
-/** How many statements PGlite is running. They block the event loop, so a watchdog on another thread reads this. */
-export const busyInPglite = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+import { busyInPglite } from './pglite-busy.ts';
 
 /**
  * PGlite in the shape of a socket, so that pg drives it and both databases behave alike. PGlite needs each request

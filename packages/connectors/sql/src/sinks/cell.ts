@@ -9,7 +9,7 @@ const DECIMAL = /^\s*[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)\s*$/;
 const NON_FINITE = /^\s*(?:nan|[+-]?inf(?:inity)?)\s*$/i;
 const ISO_DATE = /^\s*(?:\d{4,}-\d\d-\d\d(?:$|[T\s])|-?infinity$)/i;
 
-/** A payload's value with the text that its source had for it, which Postgres is to read as it is. */
+/** A payload's value with the text that its source had for it, which the database is to read as it is. */
 export class Verbatim {
   readonly value: unknown;
   readonly text: string;
@@ -20,9 +20,10 @@ export class Verbatim {
   }
 }
 
-/** The value as Postgres reads it for this column. Throws a `RecordError` rather than let it round or guess. */
+/** The value as the database reads it for this column. Throws a `RecordError` rather than let it round or guess. */
 export function toCell(value: unknown, column: TableColumn): string | null {
   if (value instanceof Verbatim) return value.text;
+  if (column.refine) return column.refine(scalar(value, column), column, value);
   if (!column.array) return scalar(value, column);
   if (Array.isArray(value)) return arrayLiteral(value, column);
   if (value === null || value === '') return null;
@@ -40,7 +41,8 @@ function scalar(value: unknown, column: TableColumn): string | null {
     return column.kind === 'date' ? fromTime(value, column) : fromText(value.toISOString(), column);
   }
   if (value instanceof Uint8Array) {
-    if (column.kind !== 'bytes') throw misfit(column, column.type, value, 'Bytes need a bytea column.');
+    if (column.kind !== 'bytes')
+      throw misfit(column, column.type, value, 'Bytes need a column for bytes, such as bytea or blob.');
     return hexText(value);
   }
   return fromText(typeof value === 'object' ? objectText(value, column) : String(value), column);
@@ -59,13 +61,13 @@ function fromText(text: string, column: TableColumn): string | null {
   if (text === '') return null;
   if (kind === 'integer') {
     const whole = INTEGER.test(text) ? text : INTEGER_WITH_ZEROS.exec(text)?.[1];
-    if (whole !== undefined) return whole;
+    if (whole !== undefined) return whole.trim();
     if (column.type.startsWith('numeric') && NON_FINITE.test(text)) return text;
     throw misfit(column, 'a whole number', text, 'For thousands marks, read it with integer().');
   }
   if (kind === 'decimal' || kind === 'money') {
     if (DECIMAL.test(text) || NON_FINITE.test(text))
-      return kind === 'money' ? toMoneyText(text, column.moneyMark) : text;
+      return kind === 'money' ? toMoneyText(text, column.moneyMark) : text.trim();
     throw misfit(column, 'a number with a decimal point', text, 'For other forms, read it with decimal().');
   }
   if (kind === 'date') {
@@ -115,7 +117,7 @@ export function withImportAdvice(error: RecordError): RecordError {
   return message === error.message ? error : new RecordError('INVALID_VALUE', message);
 }
 
-function misfit(column: TableColumn, wanted: string, value: unknown, remedy = ''): RecordError {
+export function misfit(column: TableColumn, wanted: string, value: unknown, remedy = ''): RecordError {
   const message = `Column "${column.name}" takes ${wanted}, but the value is ${quote(value)}. ${remedy}`;
   return new RecordError('INVALID_VALUE', message.trimEnd());
 }

@@ -1,5 +1,12 @@
-import type { RowCells, TextRows } from '@rowmill/core';
-import { fieldsOf, type Table, type TableColumn } from '@rowmill/core';
+import {
+  asBuffer,
+  type CellRows,
+  fieldsOf,
+  type RowCells,
+  type Table,
+  type TableColumn,
+  type TextRows,
+} from '@rowmill/core';
 import { toCell } from './cell.ts';
 import { columnFor } from './columns.ts';
 
@@ -12,6 +19,15 @@ function copyText(cell: RowCells[number]): string {
 export function cellsAsText(columns: TableColumn[], rows: readonly RowCells[]): TextRows {
   const lines = rows.map((row) => `${columns.map((_, slot) => copyText(row[slot])).join('\t')}\n`);
   return { columns, bytes: Buffer.from(lines.join('')) };
+}
+
+const UNESCAPES = Object.fromEntries(Object.entries(ESCAPES).map(([character, escaped]) => [escaped, character]));
+
+export function textAsCells({ columns, bytes }: TextRows): CellRows {
+  const cellOf = (text: string): string | null =>
+    !text.includes('\\') ? text : text === '\\N' ? null : text.replace(/\\./g, (pair) => UNESCAPES[pair] as string);
+  const lines = asBuffer(bytes).toString().split('\n').slice(0, -1);
+  return { columns, sparse: new Set(), rows: lines.map((line) => line.split('\t').map(cellOf)) };
 }
 
 // What a character is, as a bit. A digit has none.
@@ -75,7 +91,8 @@ function encode(payloads: readonly unknown[], keys: string[], columns: TableColu
 }
 
 /** Whether text with these bits can go to the database as it is, with no risk of being rounded or misread. */
-function isSafe(text: string, bits: number, { kind }: TableColumn): boolean {
+function isSafe(text: string, bits: number, { kind, refine, local }: TableColumn): boolean {
+  if (refine && !local) return false;
   if (kind === 'text') return bits < NEEDS_CARE;
   if (kind === 'decimal') return bits < OTHER_ASCII;
   if (kind === 'integer') return bits === 0;

@@ -109,7 +109,7 @@ const MAX_REMEMBERED_DAYS = 100_000;
 const zones = new Map<string, { ask(instant: number): number; days: Map<number, number | null> }>();
 
 /** Asking `Intl` takes longer than all else that happens to a row, so it is asked by the day where it can be. */
-function offsetAt(timeZone: string, instant: number): number {
+export function offsetAt(timeZone: string, instant: number): number {
   const zone = zones.get(timeZone) ?? { ask: rulesOf(timeZone), days: new Map() };
   zones.set(timeZone, zone);
   const { ask, days } = zone;
