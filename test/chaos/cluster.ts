@@ -124,10 +124,11 @@ export async function createCluster(options: ClusterOptions) {
           () => {},
         );
         const { status, stderr } = await member.process.ended;
-        logs.push(`== ${member.name} ended with ${status}\n${stderr}`);
+        const how = status ?? member.process.child.signalCode;
+        logs.push(`== ${member.name} ended with ${how}\n${stderr}`);
         // A server that is away at the start is reported in one line. A stack trace is a crash at any time.
         if (!asked && (member.serving || /^\s+at /m.test(stderr)))
-          crashes.push(`${member.name}: ${stderr.slice(-1500)}`);
+          crashes.push(`${member.name}, with ${how}: ${stderr.slice(-1500)}`);
         const started = asked || member.serving;
         member.serving = undefined;
         if (!started) await sleep(500);

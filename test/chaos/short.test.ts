@@ -17,7 +17,7 @@ test.concurrent.for([
 
 const SMALL = { queue: 'postgres', seed: 1, interval: 40, layout: ['api,dispatcher,worker,aggregator,tracker'] };
 
-test.concurrent.for(['postgres'])(
+test.concurrent.for(['postgres', 'mariadb'])(
   'faults at each step of the commit protocol lose, double and leave nothing on %s',
   { timeout: 400_000 },
   async (database) => {

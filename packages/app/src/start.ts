@@ -13,6 +13,7 @@ import {
   nudge,
   repeat,
   type Service,
+  watchLostTransactions,
 } from '@rowmill/engine';
 import { folderStore } from '@rowmill/files';
 import {
@@ -91,6 +92,7 @@ export async function start(options: StartOptions): Promise<Services> {
     const server = await listen(engine, options, roles.includes('api'));
     if (server) services.push(server);
     services.push(await announce(host, roles, options.steps));
+    services.push(watchLostTransactions(host));
     if (roles.includes('worker')) services.push(await startWorker(host, options));
     if (roles.includes('aggregator')) services.push(await startAggregator(host));
     if (roles.includes('tracker')) services.push(await startTracker(host, settings));

@@ -24,6 +24,7 @@ export * from './work/consume.ts';
 export * from './work/dropped.ts';
 export * from './work/host.ts';
 export { Interrupted } from './work/interrupted.ts';
+export { watchLostTransactions } from './work/lost-transactions.ts';
 export { packParams } from './work/params.ts';
 export { homeOf } from './work/run-facts.ts';
 export * from './work/sink-hooks.ts';

@@ -89,3 +89,26 @@ export async function selectLooseEnds(db: Connection, runId: string): Promise<{ 
 export async function saveLostLeases(db: Connection, { id, lease }: Task, leases: readonly string[]): Promise<void> {
   await db.query('update rowmill.tasks set lost_leases = $3 where id = $1 and lease = $2', [id, lease, leases]);
 }
+
+/** Of these jobs' tasks, those that have lost leases and no holder. */
+export async function selectLostLeases(
+  db: Connection,
+  jobs: readonly string[],
+): Promise<{ id: number; job: string; leases: string[] }[]> {
+  const { rows } = await db.query<{ id: number; job: string; leases: string[] }>(
+    `select t.id, r.job, to_json(t.lost_leases) as leases from rowmill.tasks t
+     cross join lateral (select job from rowmill.runs where id = t.run_id offset 0) r
+     where t.lost_leases <> '{}' and num_nulls(t.lease) = 1 and r.job = any($1)`,
+    [jobs],
+  );
+  return rows;
+}
+
+/** Does nothing if the task has lost another lease since, or is locked. */
+export async function forgetLostLeases(db: Connection, id: number, leases: readonly string[]): Promise<void> {
+  await db.query(
+    `update rowmill.tasks set lost_leases = '{}' where id = (
+       select id from rowmill.tasks where id = $1 and lost_leases = $2::text[] for no key update skip locked)`,
+    [id, leases],
+  );
+}

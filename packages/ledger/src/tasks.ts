@@ -197,7 +197,6 @@ const DEAD = `t.renewed_at < now() - interval '1500ms'
 export interface Expired {
   runId: string;
   kind: TaskKind;
-  lease: string;
   dead: boolean;
 }
 
@@ -223,7 +222,7 @@ export async function expireLeases(database: Postgres, own: () => string[]): Pro
      )
      update rowmill.tasks t set lease = null, holder = null, ticketed_at = null, lost_leases = lost_leases || lease,
        expiries = expiries + slow::int, crashes = crashes + (dead and blamed)::int, suspect = suspect or dead
-     from judged where t.id = judged.id returning run_id as "runId", kind, lost_leases[cardinality(lost_leases)] as lease, dead`,
+     from judged where t.id = judged.id returning run_id as "runId", kind, dead`,
     [own(), embedded],
   );
   return rows;

@@ -1,8 +1,8 @@
-import { abandonTransactions, type Host, issueTickets, nudge } from '@rowmill/engine';
+import { type Host, issueTickets, nudge } from '@rowmill/engine';
 import { expireLeases, selectRun } from '@rowmill/ledger';
 
 /** Expires the leases of dead or unresponsive processes, and issues new tickets for their tasks. */
-export async function reclaim({ engine, leases, jobs }: Host): Promise<void> {
+export async function reclaim({ engine, leases }: Host): Promise<void> {
   const expired = await expireLeases(engine.database, leases.owned);
   for (const { runId, kind, dead } of expired) {
     engine.log.warn(
@@ -12,9 +12,6 @@ export async function reclaim({ engine, leases, jobs }: Host): Promise<void> {
   }
   for (const runId of new Set(expired.map((task) => task.runId))) {
     const run = await selectRun(engine.database.housekeeping, runId);
-    if (!run) continue;
-    const job = jobs.find(({ name }) => name === run.job);
-    for (const task of expired) if (job && task.runId === runId) abandonTransactions(engine, job, task.lease);
-    await nudge(engine, () => issueTickets(engine, run));
+    if (run) await nudge(engine, () => issueTickets(engine, run));
   }
 }

@@ -33,7 +33,7 @@ import { issueTickets, nudge, startRuns, type TicketData, wakeTracker } from '..
 import { Dropped } from './dropped.ts';
 import type { Host } from './host.ts';
 import { Interrupted } from './interrupted.ts';
-import { abandonTransactions, endLostTransactions, resolvePrepared, slotOfStep, useSlot } from './slots.ts';
+import { endLostTransactions, resolvePrepared, slotOfStep, useSlot } from './slots.ts';
 import { react, type Troubled } from './trouble.ts';
 import { createTransaction, createWork, logFor, type Work } from './work.ts';
 
@@ -109,7 +109,6 @@ async function workOn(host: Host, { job, perform }: Consumption, claimed: { run:
   } catch (error) {
     const cause = transaction.signal.aborted ? transaction.signal.reason : error;
     await transaction.close();
-    if (transaction.other) abandonTransactions(engine, job, task.lease);
     const log = work?.log ?? logFor(engine, run);
     const troubled = { run, task, steps: stepsOf(job), log, delays: new Set<number>() };
     const interruption = cause instanceof Dropped ? undefined : interruptionOf(cause);

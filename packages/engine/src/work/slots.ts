@@ -1,8 +1,7 @@
 // Which of its job's databases a task works in, and what an earlier holder may have left there.
-import { type DatabaseHandle, type Job, JobError, mayPass, type Reader, RetryLater } from '@rowmill/core';
+import { type DatabaseHandle, JobError, mayPass, type Reader, RetryLater } from '@rowmill/core';
 import { clearPrepared, isInStep, type Prepared, releaseTask, saveLostLeases, selectLooseEnds } from '@rowmill/ledger';
 import type { Slot } from '../databases.ts';
-import type { Engine } from '../engine.ts';
 import { DatabaseInDoubt, OtherDatabase } from '../transaction/other-database.ts';
 import { underLease } from './dropped.ts';
 import { CANCEL_PATIENCE } from './trouble.ts';
@@ -32,20 +31,6 @@ export async function readerFor(
   const { databases, connectors } = engine;
   const handle = typeof given === 'string' ? connectors.databaseAt(given) : databases.choose(given ?? job.database);
   return (handle ? await databases.open(handle) : transaction.ledgerDatabase).reader(transaction.settings);
-}
-
-/**
- * Tries at once to end what a lease has left open. The task's next holder makes sure of it, but may be long in coming: the
- * run may be paused, or every worker may be waiting for that transaction's locks.
- */
-export function abandonTransactions({ databases }: Engine, job: Job, lease: string): void {
-  for (const { handle } of databases.slotsOf(job)) {
-    if (handle)
-      databases
-        .open(handle)
-        .then((database) => database.endTransaction(lease))
-        .catch(() => {});
-  }
 }
 
 /** Ends the transactions that earlier holders have left open, as a frozen process does. */

@@ -8,6 +8,7 @@ alter table rowmill.tasks
   -- For a run's completion: what has been committed ahead of the run's end. It is 'published' or 'on complete'.
   add milestone text;
 create index tasks_prepared on rowmill.tasks (run_id) where receipt is not null;
+create index tasks_lost_leases on rowmill.tasks (id) where lost_leases <> '{}';
 
 alter table rowmill.steps add published boolean not null default false;
 
