@@ -33,9 +33,10 @@ for (const name of chosen) if (!LINES[name]) program.error(`There is no line "${
 
 const jiti = createJiti(import.meta.url);
 const { createDatabase, startPostgres, startRedis } = await jiti.import('../test/support/servers.ts');
+const { startMariadb } = await jiti.import('../test/support/mariadb.ts');
 const { createFolder } = await jiti.import('../test/support/processes.ts');
 const [postgres, redis] = await Promise.all([startPostgres(), startRedis()]);
-const place = { postgres, redis, createDatabase, folder: createFolder() };
+const place = { postgres, redis, createDatabase, startPostgres, startMariadb, folder: createFolder() };
 
 /** Several lines compare with the same contender, which is measured once. */
 const measured = new Map();

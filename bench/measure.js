@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
 import { inputFile } from './data/files.js';
+import { startOther } from './data/other-database.js';
 import { SHAPES } from './data/shapes.js';
 import { checkTarget, createTarget } from './data/table.js';
 import { cpuSeconds, family, peakMegabytes } from './usage.js';
@@ -17,10 +18,11 @@ const LEDGER_SIZE = `select coalesce(sum(pg_total_relation_size(oid)), 0) as byt
  * Runs one contender on a new database: once to warm up, then `repeat` times. Every result is checked.
  * Gives the run with the median time, and each process's peak memory over all of them.
  */
-export async function measure(entry, { postgres, redis, folder, createDatabase }) {
+export async function measure(entry, { postgres, redis, folder, ...servers }) {
   const { module, format = 'csv', keeps = 'accepted', shape, rows, repeat, prepare, constraint } = entry;
   const cwd = mkdtempSync(join(folder, 'contender-'));
-  const databaseUrl = await createDatabase(postgres.url);
+  const databaseUrl = await servers.createDatabase(postgres.url);
+  const other = entry.into && (await startOther(entry.into, servers));
   const client = new pg.Client(databaseUrl);
   await client.connect();
   const ask = async (text) => (await client.query(text)).rows;
@@ -40,7 +42,8 @@ export async function measure(entry, { postgres, redis, folder, createDatabase }
       for (const pid of family(host.pid)) peaks.set(pid, Math.max(peaks.get(pid) ?? 0, peakMegabytes(pid)));
       if (entry.watchLedger) sizes.push(sizes.at(-1).then(() => ask(LEDGER_SIZE)));
     };
-    const cpu = () => [host.pid, postgres.pid(), redis.pid()].map(cpuSeconds);
+    const inDatabases = () => cpuSeconds(postgres.pid()) + (other ? cpuSeconds(other.pid) : 0);
+    const cpu = () => [cpuSeconds(host.pid), inDatabases(), cpuSeconds(redis.pid())];
     const before = cpu();
     const sampling = setInterval(sample, SAMPLE_MS);
     const { seconds, report } = await host.call('run', file).finally(() => clearInterval(sampling));
@@ -59,9 +62,10 @@ export async function measure(entry, { postgres, redis, folder, createDatabase }
   }
 
   try {
-    const task = { shape, format, workers: entry.workers, databaseUrl, redisUrl: redis.url, ...entry.options };
+    const urls = { databaseUrl: other?.url ?? databaseUrl, ledgerUrl: other && databaseUrl, redisUrl: redis.url };
+    const task = { shape, format, workers: entry.workers, ...urls, ...entry.options };
     const { hasOwnDatabase } = await host.call('start', new URL(module, import.meta.url).href, task);
-    const sql = hasOwnDatabase ? (text) => host.call('sql', text) : ask;
+    const sql = hasOwnDatabase ? (text) => host.call('sql', text) : (other?.sql ?? ask);
     const warmUpRows = Math.min(rows, entry.warmUpRows ?? WARM_UP_ROWS);
     if (warmUpRows > 0) await runOnce(sql, warmUpRows);
 
@@ -73,6 +77,7 @@ export async function measure(entry, { postgres, redis, folder, createDatabase }
   } finally {
     await host.stop();
     await client.end();
+    await other?.stop();
     const admin = new pg.Client(postgres.url);
     await admin.connect();
     await admin

@@ -19,7 +19,7 @@ function cellsOf(result) {
 }
 
 export function formatLine({ name, title, results, figures = {} }) {
-  const head = ['', 'rows', 'time', 'rows/s', 'own CPU', 'PG CPU', 'peak MB', 'the first, beside this one'];
+  const head = ['', 'rows', 'time', 'rows/s', 'own CPU', 'DB CPU', 'peak MB', 'the first, beside this one'];
   const table = [head, ...results.filter(({ seconds }) => seconds).map(cellsOf)];
   const widths = head.map((_, i) => Math.max(...table.map((cells) => cells[i].length)));
   const pad = (cell, i) => (i === 0 || i === head.length - 1 ? cell.padEnd(widths[i]) : cell.padStart(widths[i]));

@@ -18,7 +18,7 @@ export const ALLOWED = 'check (units_sold > 1000)';
 
 /** What a column adds to the checksum, in SQL and from the generated text. */
 const WEIGHTS = {
-  text: [(name) => `length(${name})`, (text) => text.length],
+  text: [(name) => `char_length(${name})`, (text) => text.length],
   date: [(name) => `to_char(${name}, 'YYYYMMDD')::int`, (text) => dateNumber(...text.split('/').map(Number))],
   numeric: [(name) => `(${name} * 100)::bigint`, (text) => Number(text.replace('.', ''))],
   bigint: [(name) => name, Number],
@@ -49,7 +49,7 @@ export async function checkTarget(sql, shapeName, count, keeps) {
   const sums = SHAPES[shapeName].columns.map(
     ({ name, type }) => `coalesce(sum(${WEIGHTS[type][0](name)}), 0) as ${name}`,
   );
-  const [row] = await sql(`select count(*) as rows, ${sums.join(', ')} from target`);
+  const [row] = await sql(`select count(*) as total, ${sums.join(', ')} from target`);
   const wanted = expected(shapeName, count, keeps);
   for (const [i, [name, value]] of Object.entries(row).entries()) {
     if (Number(value) !== wanted[i]) throw new Error(`Wrong result: ${name} adds up to ${value}, not ${wanted[i]}.`);

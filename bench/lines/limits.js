@@ -7,7 +7,7 @@ export const limitLines = {
     common: { keeps: 'none' },
     contenders: [rowmill('tinyBlocks')],
     figures: ({ rows, seconds, postgresCpu, walBytes }) => ({
-      'blocks settled per second': rows / seconds,
+      'blocks committed per second': rows / seconds,
       'blocks per second of Postgres CPU': rows / postgresCpu,
       'WAL bytes per block': walBytes / rows,
     }),

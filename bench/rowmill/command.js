@@ -5,9 +5,10 @@ import { promisify } from 'node:util';
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 export const JOB = fileURLToPath(new URL('job.js', import.meta.url));
 
-export const envFor = ({ job = 'insert', shapeName, format, databaseUrl, redisUrl }) => ({
+export const envFor = ({ job = 'insert', shapeName, format, databaseUrl, ledgerUrl, redisUrl }) => ({
   ...process.env,
   ...(databaseUrl && { DATABASE_URL: databaseUrl }),
+  ...(ledgerUrl && { ROWMILL_LEDGER_URL: ledgerUrl }),
   ...(redisUrl && { REDIS_URL: redisUrl }),
   BENCH_JOB: job,
   BENCH_SHAPE: shapeName,

@@ -13,8 +13,11 @@ export const KINDS = Object.keys(MAKERS);
 /** A new database that is not a ledger's, with these statements run in it. */
 export async function otherDatabase(kind, ...statements) {
   const { create, handleOf } = MAKERS[kind];
-  const url = await create();
-  const handle = handleOf(url);
+  return databaseAt(handleOf(await create()), ...statements);
+}
+
+export async function databaseAt(handle, ...statements) {
+  const { url } = handle;
   const database = await handle.open(url, { connections: 2 });
   onTestFinished(() => database.close());
   for (const statement of statements) await database.execute(statement);

@@ -32,7 +32,7 @@ export async function createMysqlDatabase(serverUrl = shared('ROWMILL_TEST_MARIA
 }
 
 /** A private MariaDB with its default settings apart from those given. Its `url` has a user with every privilege. */
-export async function startMariadb(settings: Settings = {}): Promise<Server> {
+export async function startMariadb(settings: Settings = {}, env: Record<string, string> = {}): Promise<Server> {
   const directory = mkdtempSync(join(tmpdir(), 'rowmill-mariadb-'));
   const password = randomBytes(12).toString('hex');
   const setup = [
@@ -69,6 +69,7 @@ export async function startMariadb(settings: Settings = {}): Promise<Server> {
     ],
     url: (port) => `mysql://admin:${password}@127.0.0.1:${port}/main`,
     directory,
+    env,
     ready: /ready for connections/,
     signals: { stop: 'SIGTERM', kill: 'SIGKILL' },
   });

@@ -92,7 +92,8 @@ export function fitParameter(value: unknown, column: MysqlColumn, zone: string):
   if (kind === 'integer' || dataType === 'boolean' || dataType === 'bit') {
     const hasFraction = !Number.isInteger(Number(value)) || /\.\d*[1-9]\d*\s*$/.test(String(value));
     if (hasFraction) throw misfit(column, 'a whole number', value);
-    if (dataType !== 'year') return dataType === 'bit' ? BigInt(value as string) : value;
+    if (dataType === 'bit') return BigInt(wholeOrTruth(String(value), column, value));
+    if (dataType !== 'year') return typeof value === 'string' ? value.trim() : value;
   }
   if (kind === 'text' && value instanceof Date) return value.toJSON();
   if (!column.refine) return value;
