@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { filePerRecord, insertInto, job, postgres, RecordError, replaceTable, sql, upsertInto } from 'rowmill';
 import { testJob } from 'rowmill/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import loans from '../../examples/loans/job.ts';
 import { createFolder } from '../support/processes.ts';
 import { envFor, startRowmill } from '../support/rowmill.ts';
 import { createDatabase, startPgBouncer } from '../support/servers.ts';
@@ -262,4 +263,14 @@ test('a source whose url is not set fails the load, and does not read the ledger
       .step('s', (s) => s.tap(() => {})),
   ]);
   expect((await run('j')).loadingPhaseException.message).toMatch('sql: url must be text');
+});
+
+test('the loans example runs on MariaDB', async () => {
+  const other = await otherDatabase('mysql');
+  const env = { DATABASE_URL: other.url, ROWMILL_LEDGER_URL: (await envFor('postgres')).DATABASE_URL };
+  const { run } = await startRowmill('postgres', [loans], { env });
+  expect(await run('loans')).toMatchObject({ successfulRecords: 2, failedRecords: 2 });
+  expect(await run('loans')).toMatchObject({ status: 'completed', totalRecords: 0 });
+  expect(await other.column('select process_flag from loan_app order by loan_id')).toEqual(['Y', 'Y', 'E', 'E']);
+  expect(await other.column('select amount from loan_details order by loan_id')).toEqual(['250000.00', '18500.50']);
 });

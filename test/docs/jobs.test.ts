@@ -8,7 +8,9 @@ import { postgres } from 'rowmill';
 import { testJob } from 'rowmill/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../../scripts/build/files.js';
+import { otherDatabase } from '../databases/support.ts';
 import { createFolder } from '../support/processes.ts';
+import { startRowmill } from '../support/rowmill.ts';
 import { createDatabase } from '../support/servers.ts';
 import { codeIn, JOBS } from './pages.ts';
 
@@ -153,6 +155,32 @@ const PROMISES = {
     ]);
   },
 
+  async 'recipes/purchases'(_run, _code, load) {
+    const shop = await otherDatabase('mysql', ...codeIn('docs/recipes.md', 'mysql'));
+    await shop.rows(
+      `insert into purchases values (9007199254740993, 0.10, true, '{"tax": 1.10}', '2020-01-01 10:00:00.123')`,
+    );
+    vi.stubEnv('SHOP_URL', shop.url);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const rowmill = await startRowmill('postgres', [{ ...(await load()), triggers: [] }]);
+    await rowmill.exec(RECIPE_TABLES);
+    await rowmill.run('purchases');
+    await shop.rows('insert into purchases (id, paid) values (1, false)');
+    expect(await rowmill.run('purchases')).toMatchObject({ status: 'completed', totalRecords: 1 });
+    expect(
+      await rowmill.sql('select id, total, paid, details::text, updated_at from shop_purchases order by id desc'),
+    ).toMatchObject([
+      {
+        id: '9007199254740993',
+        total: '0.10',
+        paid: true,
+        details: '{"tax": 1.10}',
+        updated_at: '2020-01-01 10:00:00.123+00',
+      },
+      { id: '1', paid: false },
+    ]);
+  },
+
   async 'recipes/stock'(run) {
     const setup = `${RECIPE_TABLES} insert into stock values ('old', 1)`;
     const stopped = await run({ ...file('SKU,Quantity\ntea,1\noats,-1\n'), setup });
@@ -170,6 +198,11 @@ test.each(JOBS)('$name does what its page says', async ({ name, code }) => {
   const folder = createFolder({ 'job.ts': code });
   mkdirSync(join(folder, 'node_modules'));
   symlinkSync(join(ROOT, 'node_modules/zod'), join(folder, 'node_modules/zod'));
-  const [job] = await loadJobs([folder]);
-  await PROMISES[name]((options) => testJob(job, options), code);
+  const load = async () => (await loadJobs([folder]))[0];
+  let job: unknown;
+  async function run(options) {
+    job ??= await load();
+    return testJob(job, options);
+  }
+  await PROMISES[name](run, code, load);
 });

@@ -75,7 +75,7 @@ describe.each(BACKENDS)('on the %s backend', (backend) => {
       { flags: 'YYEE' },
     ]);
     expect(await rowmill.sql('select loan_id, amount from loan_details order by 1')).toEqual([
-      { loan_id: 1, amount: '250000' },
+      { loan_id: 1, amount: '250000.00' },
       { loan_id: 2, amount: '18500.50' },
     ]);
     expect(logsOf(reports[0]).flatMap(({ loanId }) => loanId ?? [])).toEqual([3, 4]);

@@ -48,7 +48,7 @@ const PATIENCE = 7 * 86_400;
 const ROOM_FOR_HEADERS = 1024;
 
 const FACTS = `show variables where variable_name in ('version', 'sql_mode', 'max_allowed_packet', 'local_infile',
-  'time_zone', 'system_time_zone', 'innodb_lock_wait_timeout', 'lock_wait_timeout', 'max_statement_time')`;
+  'time_zone', 'system_time_zone', 'innodb_lock_wait_timeout', 'lock_wait_timeout', 'max_statement_time', 'xa_detach_on_prepare')`;
 
 /** Connects once, with or without TLS as the URL asks and the server allows. */
 export async function findServer(url: string): Promise<Server> {
@@ -74,6 +74,8 @@ function describeServer(where: string, options: ConnectionOptions, facts: Record
   const longestWait = Number(facts.max_statement_time) / 2 || Number.POSITIVE_INFINITY;
   const wait = (name: string): number => Math.floor(Math.min(Number(facts[name]), longestWait));
   const rowWait = wait('innodb_lock_wait_timeout');
+  // With this on, MySQL allows no temporary table in an XA transaction.
+  const temporaryTables = facts.xa_detach_on_prepare ? ', xa_detach_on_prepare = 0' : '';
   return {
     where,
     options,
@@ -84,9 +86,9 @@ function describeServer(where: string, options: ConnectionOptions, facts: Record
     timeZone: facts.time_zone === 'SYSTEM' && facts.system_time_zone === 'UTC' ? 'UTC' : String(facts.time_zone),
     rowWait,
     settings: `set names utf8mb4, sql_mode = '${[...new Set([...modes, ...STRICT_MODES])]}', sql_notes = 1,
-      max_error_count = 64, sql_select_limit = 18446744073709551615, completion_type = 'NO_CHAIN',
+      sql_select_limit = 18446744073709551615, completion_type = 'NO_CHAIN',
       wait_timeout = ${PATIENCE}, net_write_timeout = ${PATIENCE},
-      innodb_lock_wait_timeout = ${rowWait}, lock_wait_timeout = ${wait('lock_wait_timeout')}`,
+      innodb_lock_wait_timeout = ${rowWait}, lock_wait_timeout = ${wait('lock_wait_timeout')}${temporaryTables}`,
   };
 }
 

@@ -26,14 +26,14 @@ export async function swap(
   }
   const key = (await readForeignKeys(session, target, 'parent'))[0]?.parentColumns.map(identifier);
   const columns = target.columns.flatMap(({ sql, generated }) => (generated ? [] : sql));
-  const insert = `insert into ${target.sql} (${columns.join(', ')}) select ${columns.join(', ')} from ${stage}`;
+  const insert = `insert into ${target.sql} (${columns.join(', ')}) select ${columns.map((column) => `${stage}.${column}`).join(', ')} from ${stage}`;
   const sameKey = key?.map((column) => `${stage}.${column} = ${target.sql}.${column}`).join(' and ');
   const statements = sameKey
     ? [
         `delete from ${target.sql} where not exists (select 1 from ${stage} where ${sameKey})`,
         `update ${target.sql} join ${stage} on ${sameKey}
          set ${columns.map((column) => `${target.sql}.${column} = ${stage}.${column}`).join(', ')}`,
-        `${insert} where not exists (select 1 from ${target.sql} where ${sameKey})`,
+        `${insert} left join ${target.sql} on ${sameKey} where ${target.sql}.${key?.[0]} is null`,
       ]
     : [`delete from ${target.sql}`, insert];
   for (const statement of statements) refuseChanges(await session.warningsOf(await session.run(statement)));
