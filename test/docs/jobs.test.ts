@@ -8,6 +8,7 @@ import { postgres } from 'rowmill';
 import { testJob } from 'rowmill/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../../scripts/build/files.js';
+import { tryJob } from '../command/try-job.ts';
 import { otherDatabase } from '../databases/support.ts';
 import { createFolder } from '../support/processes.ts';
 import { startRowmill } from '../support/rowmill.ts';
@@ -179,6 +180,22 @@ const PROMISES = {
       },
       { id: '1', paid: false },
     ]);
+  },
+
+  async 'recipes/member-domains'(_run, _code, load) {
+    const backfill = await load();
+    const rowmill = await startRowmill('postgres', [backfill]);
+    await rowmill.exec(`${RECIPE_TABLES}
+      insert into members select id, case id when 2 then 'nobody' else 'a@Example.com' end from generate_series(1, 61) id`);
+    const filled = () => rowmill.sql('select domain, count(*)::int from members where domain is not null group by 1');
+
+    const preview = await tryJob(backfill, { url: rowmill.env.DATABASE_URL, limit: 10 });
+    expect(preview.tables).toMatchObject([{ table: 'members', inserted: 0, updated: 9, deleted: 0 }]);
+    expect(preview.report.errors).toMatchObject([{ type: 'MEMBER:BAD_EMAIL', count: 1 }]);
+    expect(await filled()).toEqual([]);
+
+    expect((await rowmill.run('member-domains')).elapsedTimeInMillis).toBeGreaterThan(250);
+    expect(await filled()).toEqual([{ domain: 'example.com', count: 60 }]);
   },
 
   async 'recipes/stock'(run) {

@@ -22,6 +22,9 @@ export interface EngineOptions {
   connections?: number;
   /** For tests: what takes the place of every database that a job names. Without a handle, the ledger's does. */
   standIn?: { handle: DatabaseHandle | undefined };
+  /** For a dry run, which brings its own `databases`. */
+  dry?: Engine['dry'];
+  databases?: Databases;
 }
 
 export interface OpenEngine extends Engine {
@@ -50,13 +53,14 @@ export async function openEngine(settings: Settings, options: EngineOptions = {}
     const queues = await openQueues(backend, log);
     const { standIn } = options;
     const fallback = standIn ? standIn.handle : otherDatabaseOf(settings);
-    const databases = new Databases({ ledgerUrl, fallback, standsIn: standIn !== undefined, connections });
+    const databases =
+      options.databases ?? new Databases({ ledgerUrl, fallback, standsIn: standIn !== undefined, connections });
     const close = (): Promise<void> =>
       queues
         .close()
         .finally(() => databases.close())
         .finally(closeDatabase);
-    return { database, databases, queues, connectors, log, processId, close };
+    return { database, databases, queues, connectors, log, processId, dry: options.dry, close };
   } catch (error) {
     await closeDatabase();
     throw error;

@@ -66,6 +66,13 @@ export const shared = {
   timeZone: () =>
     new Option('--time-zone <name>', "for an import's times, such as Europe/Paris (default: the database's)"),
   job: () => new Option('--job <file>', 'do the work here, with this job file, and print the report'),
+  dryRun: () =>
+    new Option('--dry-run', 'try the first records, show what would change, and roll it back').conflicts([
+      'workers',
+      'check',
+    ]),
+  dryLimit: () =>
+    new Option('--limit <count>', 'how many records a dry run reads (default: 1000)').argParser(wholeNumber(1)),
   wait: () => new Option('--wait', 'wait for the services to end the run, and print its report'),
   force: () => new Option('--force', 'accept the risks that this call is refused for without it'),
 };

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addPair, addReadingFlags, listOf, repeated, shared, wholeNumber, withReading } from './arguments.ts';
 import { harmless } from './output/terminal.ts';
+import type { ImportCall, RunCall } from './work/call.ts';
 
 const ROLES = ['api', 'dispatcher', 'worker', 'aggregator', 'tracker'];
 
@@ -15,6 +16,17 @@ DATABASE_URL names a Postgres or a MySQL. Without it, Rowmill keeps an embedded 
 const control = () => import('./verbs/control.ts');
 const inspect = () => import('./verbs/inspect.ts');
 const supervisor = () => import('./work/supervisor.ts');
+
+async function work(call: RunCall | ImportCall): Promise<void> {
+  await (call.dryRun ? (await import('./work/dry-run.ts')).tryFirst(call) : (await supervisor()).supervise(call));
+}
+
+/** Whoever forgets `--dry-run` must not get a real run of the whole input. */
+function refuseLoneLimit(command: Command): void {
+  const { limit, dryRun } = command.opts();
+  if (limit !== undefined && !dryRun)
+    command.error('error: --limit needs --dry-run. A real run takes the whole input.');
+}
 
 function continueAction(verb: 'resume' | 'retry'): (run: string, options: { job?: string }) => Promise<void> {
   return async (run, { job: jobFile, ...options }) => {
@@ -48,14 +60,18 @@ export function createProgram(): Command {
     'run a job here and print its report; after an interruption, go on',
     'run orders.ts orders.csv --param region=EU',
     'run orders.ts orders.csv --check',
+    'run orders.ts orders.csv --dry-run --limit 100',
   )
     .addOption(shared.param())
     .addOption(shared.workers())
     .addOption(shared.force())
     .option('--check', 'only read the input and report what cannot be read')
+    .addOption(shared.dryRun())
+    .addOption(shared.dryLimit())
+    .hook('preAction', refuseLoneLimit)
     .action(async (jobFile, input, options) => {
       const call = { verb: 'run', jobFile, input, ...(await withReading(options)) };
-      await (options.check ? (await import('./verbs/check.ts')).check(call) : (await supervisor()).supervise(call));
+      await (options.check ? (await import('./verbs/check.ts')).check(call) : work(call));
     });
 
   verb(
@@ -71,9 +87,10 @@ export function createProgram(): Command {
     .addOption(shared.timeZone())
     .addOption(shared.workers())
     .addOption(shared.force())
-    .action(async (input, options) =>
-      (await supervisor()).supervise({ verb: 'import', input, ...(await withReading(options)) }),
-    );
+    .addOption(shared.dryRun())
+    .addOption(shared.dryLimit())
+    .hook('preAction', refuseLoneLimit)
+    .action(async (input, options) => work({ verb: 'import', input, ...(await withReading(options)) }));
 
   verb(
     'serve [job-files-or-folders...]',

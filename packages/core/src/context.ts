@@ -34,6 +34,8 @@ export interface RunInfo {
   readonly retryOf: string | undefined;
   /** The run has only another's failed records: it is a retry or, known once it has loaded, a corrected rejects file. */
   readonly partial: boolean;
+  /** It is a dry run, which cannot undo a call through the job's own clients. */
+  readonly dry: boolean;
 }
 
 export interface SubmitOptions {

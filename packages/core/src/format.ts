@@ -92,6 +92,8 @@ export interface EarlierFailure {
 export interface SliceLimits {
   bytes: number;
   records: number;
+  /** For a dry run: about the most records to read in order to learn how values are written. */
+  lookAhead?: number;
 }
 
 /** How an input is cut, unless a job's `blockSize` is smaller. */

@@ -33,23 +33,29 @@ export async function loadSource(
   writer: BlockWriter,
 ): Promise<{ layout: Layout; taken: Taken }> {
   const { job, run, facts, transaction } = work;
+  const { dry } = work.engine;
   const limits = {
     ...SLICE_LIMITS,
     records: Math.min(SLICE_LIMITS.records, job.blockSize ?? Number.POSITIVE_INFINITY),
   };
   const reader = new InputReader(transaction.outside, run.id);
   const { layout, slices } = await open(work, context, limits, reader);
-  const rejects = holdsRejects(work, layout) ? new RejectsReader(work) : undefined;
+  // A dry run's ledger has no failed records to claim.
+  if (dry) dry.rejects = holdsRejects(work, layout);
+  const rejects = !dry && holdsRejects(work, layout) ? new RejectsReader(work) : undefined;
   const carried = new CarriedRows(work);
   const filtering = watchParams(context);
   let home: RecordHome | undefined;
   let firstRecords: string[] | undefined = run.input && !rejects ? undefined : [];
+  let room = dry?.limit ?? Number.POSITIVE_INFINITY;
   for await (const slice of slices) {
+    if (dry) dry.cut = slice.count > room;
     home ??= homeOf(work.engine.connectors, run.id, layout, facts.vars, job);
     firstRecords ??= digestFirstRecords(home.decoder.decode(slice), home.decoder);
-    if (job.filter || rejects || slice.carried || slice.count > limits.records) {
+    if (job.filter || rejects || slice.carried || slice.count > Math.min(limits.records, room)) {
       home.carried = slice.carried ? writer.total + slice.count : writer.carried;
       const rows = home.decoder.decode(slice);
+      if (dry?.cut) rows.payloads = rows.payloads.slice(0, room);
       const lineages = await (slice.carried
         ? carried.trace(slice.carried, rows, home.decoder)
         : rejects?.trace(rows, home.decoder));
@@ -58,6 +64,8 @@ export async function loadSource(
       await writer.add([sliceBlock(slice, writer.total + 1, reader.locate(slice.bytes))]);
     }
     if (slice.carried) writer.carried = writer.total;
+    if (dry?.cut) break;
+    room -= slice.count;
   }
 
   await addToScope(work, filtering.reads);
@@ -75,7 +83,8 @@ export async function loadSource(
         isRejects: Boolean(rejects),
       });
   }
-  return { layout, taken: (await rejects?.conclude()) ?? carried.conclude() };
+  const taken = (await rejects?.conclude()) ?? carried.conclude();
+  return { layout, taken: dry?.rejects ? { ...taken, partial: true } : taken };
 }
 
 /** Reads the start of the run's input. Input that cannot be read is left for the load to refuse. */

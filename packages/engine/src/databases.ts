@@ -9,6 +9,8 @@ export interface DatabaseSettings {
   standsIn?: boolean | undefined;
   /** How many transactions each may have open. */
   connections: number;
+  /** For a dry run: gives what takes the place of a database that has just been opened. */
+  wrap?(database: Database, handle: DatabaseHandle): Promise<Database>;
 }
 
 /** One of the databases that a job writes. */
@@ -67,7 +69,8 @@ export class Databases {
     const address = addressOf(url);
     let opening = this.#opened.get(address);
     if (!opening) {
-      opening = handle.open(url, { connections: this.#settings.connections });
+      const { connections, wrap } = this.#settings;
+      opening = handle.open(url, { connections }).then((database) => wrap?.(database, handle) ?? database);
       this.#opened.set(address, opening);
       opening.catch(() => this.#opened.delete(address));
     }

@@ -14,6 +14,8 @@ export interface Engine {
   log: Logger;
   /** Also the `application_name` of its connections. */
   processId: string;
+  /** Set for a dry run. The load takes at most `limit` records, and notes here what it has found. */
+  dry?: { limit: number; cut: boolean; rejects: boolean } | undefined;
 }
 
 export interface Service {

@@ -15,6 +15,7 @@ export * from './blocks.ts';
 export * from './changes.ts';
 export * from './claims.ts';
 export * from './counts.ts';
+export * from './dry-runs.ts';
 export * from './failures.ts';
 export * from './input-hashes.ts';
 export * from './inputs.ts';

@@ -14,6 +14,12 @@ export async function migrate(database: Postgres): Promise<void> {
   }
 }
 
+/** Changes nothing. */
+export async function ledgerState(db: Connection): Promise<'missing' | 'outdated' | 'current'> {
+  const version = await storedVersion(db);
+  return version === 0 ? 'missing' : version < MIGRATIONS.length ? 'outdated' : 'current';
+}
+
 async function applyMigrations(tx: Connection): Promise<void> {
   await tx.exec(`
     set local statement_timeout = 0; set local lock_timeout = 0;

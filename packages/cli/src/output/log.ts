@@ -6,8 +6,13 @@ import { harmless, note, painterFor } from './terminal.ts';
 const WARN = 40;
 const ERROR = 50;
 
-/** `one-run` is readable too, but does not name the job and the run on every line. */
-type Format = 'json' | 'readable' | 'one-run';
+/**
+ * `one-run` is readable too, but does not name the job and the run on every line. `dry-run` also leaves out the
+ * engine's news of the run, which would pass for that of a real one.
+ */
+type Format = 'json' | 'readable' | 'one-run' | 'dry-run';
+
+const NEWS = ['loading', 'loaded', 'step finished', 'run ended', 'run paused'];
 
 /** Logs go to standard error, for people to read or as JSON lines. */
 export function createLog(level: string, format: Format): Logger {
@@ -22,8 +27,9 @@ function readableWriter(format: Format, wholeStacks: boolean): (line: string) =>
   const paint = painterFor(process.stderr);
   let prettify: ((entry: unknown) => string) | undefined;
   return (line) => {
-    prettify ??= loadPrettifier(format);
     const entry = JSON.parse(line);
+    if (format === 'dry-run' && NEWS.includes(entry.msg)) return;
+    prettify ??= loadPrettifier(format);
     const error = wholeStacks ? '' : takeError(entry);
     const style = entry.level >= ERROR ? 'red' : entry.level >= WARN ? 'yellow' : 'dim';
     note(paint(style, harmless(prettify(entry).trimEnd() + error)));
@@ -33,7 +39,7 @@ function readableWriter(format: Format, wholeStacks: boolean): (line: string) =>
 /** Most verbs log nothing, and need not load pino-pretty. */
 function loadPrettifier(format: Format): (entry: unknown) => string {
   const { prettyFactory }: typeof import('pino-pretty') = createRequire(import.meta.url)('pino-pretty');
-  const ignore = `pid,hostname${format === 'one-run' ? ',job,run' : ''}`;
+  const ignore = `pid,hostname${format === 'readable' ? '' : ',job,run'}`;
   return prettyFactory({ colorize: false, singleLine: true, translateTime: 'SYS:HH:MM:ss', ignore });
 }
 

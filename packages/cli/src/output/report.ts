@@ -26,8 +26,12 @@ export interface ReportOptions extends OutputOptions {
 
 /** Prints the report of a run that was waited for, and sets the exit status by it. */
 export function printOutcome({ view, report }: { view: RunView; report: Report }, options: ReportOptions): void {
-  process.exitCode = hasSucceeded(report.status) && !report.failedOnCompletePhase ? 0 : 1;
+  process.exitCode = exitStatusOf(report);
   printResult(options, report, () => formatReport(view, options));
+}
+
+export function exitStatusOf(report: Report): number {
+  return hasSucceeded(report.status) && !report.failedOnCompletePhase ? 0 : 1;
 }
 
 export function formatReport(report: RunView, options: ReportOptions): string {
@@ -83,7 +87,7 @@ function otherRuns(view: RunView): string {
   return lines.filter(Boolean).join('\n');
 }
 
-function troubles(report: Report, paint: Paint): string {
+export function troubles(report: Report, paint: Paint): string {
   const phases = [
     ['The run could not start', report.inputPhaseException],
     ['The input could not be loaded', report.loadingPhaseException],
@@ -95,9 +99,9 @@ function troubles(report: Report, paint: Paint): string {
   return lines.map((line) => paint('red', harmless(line))).join('\n');
 }
 
-function stepTable(report: RunView, paint: Paint): string {
+export function stepTable(report: Report & Partial<RunView>, paint: Paint): string {
   if (report.loadedRecords === 0) return '';
-  const waiting = report.unprocessedRecords > 0 ? report.progress.steps : undefined;
+  const waiting = report.unprocessedRecords > 0 ? report.progress?.steps : undefined;
   const rows = Object.entries(report.steps).map(([name, { accepted, skipped, failed }]) => [
     name,
     ...[accepted, skipped, failed, waiting?.find((step) => step.name === name)?.waiting ?? 0].map(count),
@@ -107,7 +111,7 @@ function stepTable(report: RunView, paint: Paint): string {
   return rows.length === 0 ? '' : table(columns, rows, paint);
 }
 
-function errorTable(errors: ErrorCount[], paint: Paint): string {
+export function errorTable(errors: ErrorCount[], paint: Paint): string {
   if (errors.length === 0) return '';
   const columns = [{ title: 'Error' }, { title: 'Step' }, { title: 'Records', right: true }, { title: 'For example' }];
   const rows = errors

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
+import type { RealEngine } from '@rowmill/app';
 import { ConsentNeeded, type Job, mayRepeat, traitsOf } from '@rowmill/core';
-import type { Engine } from '@rowmill/engine';
 import { type Run, selectLastRunOfFile, selectRunPage, selectSteps } from '@rowmill/ledger';
 import { hasFailureIds } from '../input.ts';
 import { harmless, note } from '../output/terminal.ts';
@@ -13,7 +13,7 @@ import { isTableEmpty } from './import-job.ts';
  * first records twice. Resuming the stopped run automatically is no safer, because they may have emptied the table. So
  * the user must choose.
  */
-export async function refuseAfterStop(engine: Engine, job: Job, call: RunCall | ImportCall): Promise<void> {
+export async function refuseAfterStop(engine: RealEngine, job: Job, call: RunCall | ImportCall): Promise<void> {
   const { database } = engine;
   const isImport = call.verb === 'import';
   if ((isImport && (await isTableEmpty(engine, job, call))) || call.force || call.input === undefined) return;

@@ -9,14 +9,20 @@ interface Common {
   force?: boolean;
 }
 
-export interface RunCall extends Common, InputFlags {
+interface Trying {
+  dryRun?: boolean;
+  /** The most records that a dry run reads. */
+  limit?: number;
+}
+
+export interface RunCall extends Common, Trying, InputFlags {
   verb: 'run';
   jobFile: string;
   input: string | undefined;
   param?: Record<string, string>;
 }
 
-export interface ImportCall extends Common, InputFlags, ColumnChoices {
+export interface ImportCall extends Common, Trying, InputFlags, ColumnChoices {
   verb: 'import';
   input: string;
   into: string;

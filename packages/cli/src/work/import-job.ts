@@ -1,6 +1,6 @@
+import type { RealEngine } from '@rowmill/app';
 import type { Database, Table } from '@rowmill/core';
 import { classify, type Job, JobError, job, toJob, UserError, unpack } from '@rowmill/core';
-import type { Engine } from '@rowmill/engine';
 import { fieldChooser, type ReadingOptions, sourceForTable } from '@rowmill/formats';
 import { saveDoubt, selectRunData, selectRunPage, undoInputs } from '@rowmill/ledger';
 import { describeTable } from '@rowmill/postgres';
@@ -19,24 +19,24 @@ export function importParams(options: ImportOptions): Record<string, unknown> {
   return { [CALL]: JSON.stringify({ into, key, maxFailedRecords, timeZone, map, leaveOut }) };
 }
 
-export async function findImport(engine: Engine, id: string): Promise<ImportOptions | undefined> {
+export async function findImport(engine: RealEngine, id: string): Promise<ImportOptions | undefined> {
   const data = await selectRunData(engine.database, id);
   const options = data && unpack<Record<string, string> | undefined>(data.params)?.[CALL];
   return options ? JSON.parse(options) : undefined;
 }
 
-async function openOther({ databases }: Engine): Promise<Database | undefined> {
+async function openOther({ databases }: RealEngine): Promise<Database | undefined> {
   const handle = databases.choose(undefined);
   return handle && databases.open(handle);
 }
 
-async function describe(engine: Engine, name: string): Promise<Table> {
+async function describe(engine: RealEngine, name: string): Promise<Table> {
   const options = { name: engine.processId, timeZone: undefined, signal: new AbortController().signal };
   return (await openOther(engine))?.describeTable(name, options) ?? describeTable(engine.database, name);
 }
 
 /** If the table is empty, this also lets every earlier file be imported again, because no row can be duplicated. */
-export async function isTableEmpty(engine: Engine, { name }: Job, { into }: ImportOptions): Promise<boolean> {
+export async function isTableEmpty(engine: RealEngine, { name }: Job, { into }: ImportOptions): Promise<boolean> {
   const [table, other] = [await describe(engine, into), await openOther(engine)];
   // Under row-level security a table can look empty and not be.
   if (!table.takesText) return false;
@@ -54,7 +54,7 @@ export async function isTableEmpty(engine: Engine, { name }: Job, { into }: Impo
 }
 
 /** The built-in job behind `rowmill import`. Each table has its own, so imports into one table take turns. */
-export async function importJob(engine: Engine, options: ImportOptions): Promise<Job> {
+export async function importJob(engine: RealEngine, options: ImportOptions): Promise<Job> {
   const { into, key, maxFailedRecords, dateOrder, sheet, timeZone, map, leaveOut } = options;
   const table = await describe(engine, into).catch((error) => {
     throw error instanceof JobError ? new UserError('not-found', error.message) : error;

@@ -1,7 +1,16 @@
-import { checkReadable, type Settings } from '@rowmill/app';
+import { checkReadable, type RealEngine, type Settings } from '@rowmill/app';
 import { ConsentNeeded, type Job, UserError } from '@rowmill/core';
-import { type Command, type Engine, isAttended, resumeRun, retryRun, submitRun, viewRun } from '@rowmill/engine';
-import { jobRowOf, selectRunAhead, selectRunByFingerprint } from '@rowmill/ledger';
+import {
+  type Command,
+  type Engine,
+  isAttended,
+  type RunRequest,
+  resumeRun,
+  retryRun,
+  submitRun,
+  viewRun,
+} from '@rowmill/engine';
+import { jobRowOf, selectRun, selectRunAhead, selectRunByFingerprint } from '@rowmill/ledger';
 import { fingerprintOf, openInput } from '../input.ts';
 import { loadJob } from '../load-job.ts';
 import { note } from '../output/terminal.ts';
@@ -15,7 +24,7 @@ import { findImport, importJob, importParams } from './import-job.ts';
 export type Opening = { id: string } | { submit(engine: Engine): Promise<string> };
 
 /** Loads and checks the call's files before the database is opened. The returned function then gives the job. */
-export async function jobFor(call: Call, settings: Settings): Promise<(engine: Engine) => Promise<Job>> {
+export async function jobFor(call: Call, settings: Settings): Promise<(engine: RealEngine) => Promise<Job>> {
   const job = call.verb !== 'import' && call.jobFile !== undefined && (await loadJob(call.jobFile, settings));
   if ('input' in call && call.input !== undefined && call.input !== '-') await checkReadable(call.input);
 
@@ -24,7 +33,7 @@ export async function jobFor(call: Call, settings: Settings): Promise<(engine: E
     if (!('run' in call)) return importJob(engine, call as ImportCall);
     const stored = (await findImport(engine, call.run)) as ImportCall;
     const imported = await importJob(engine, { ...stored, timeZone: call.timeZone ?? stored.timeZone });
-    return { ...imported, name: (await viewRun(engine, call.run)).job };
+    return { ...imported, name: (await selectRun(engine.database, call.run))?.job ?? imported.name };
   };
 }
 
@@ -35,7 +44,6 @@ export function findOpening(engine: Engine, job: Job, call: Call, owner: string)
 
 async function openNewRun(engine: Engine, job: Job, call: RunCall | ImportCall, command: Command): Promise<Opening> {
   const { force } = call;
-  const params = call.verb === 'run' ? call.param : importParams(call);
   const fingerprint = await fingerprintOf(call.input, identifyingOptions(call));
   const same = fingerprint && (await selectRunByFingerprint(engine.database, job.name, fingerprint));
   if (same && (same.status === 'paused' || !(await isAttended(engine, same)))) {
@@ -51,15 +59,20 @@ async function openNewRun(engine: Engine, job: Job, call: RunCall | ImportCall, 
 
   await refuseIfStuck(engine, await findUnendedRun(engine, job), call);
   await refuseAfterStop(engine, job, call);
-  // Of an import's options, only the sheet makes the same file a different input.
-  const distinguishedBy = call.verb === 'import' ? { sheet: call.reading?.sheet?.toString().toLowerCase() } : undefined;
   return {
     async submit(served) {
       const input = await openInput(call.input, call);
-      const request = { job: job.name, input, params, fingerprint, distinguishedBy, force, command };
+      const request = { job: job.name, input, ...identityOf(call), fingerprint, force, command };
       return (await submitRun(served, request)).id;
     },
   };
+}
+
+/** The run's parameters, and what tells its input from another with the same content. */
+export function identityOf(call: RunCall | ImportCall): Pick<RunRequest, 'params' | 'distinguishedBy'> {
+  if (call.verb === 'run') return { params: call.param };
+  // Of an import's options, only the sheet makes the same file a different input.
+  return { params: importParams(call), distinguishedBy: { sheet: call.reading?.sheet?.toString().toLowerCase() } };
 }
 
 /**

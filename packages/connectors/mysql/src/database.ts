@@ -1,4 +1,4 @@
-import { type Database, JobError, type QueryResult } from '@rowmill/core';
+import { type DryRunDatabase, JobError, type QueryResult } from '@rowmill/core';
 import { receiptsOn } from '@rowmill/sql';
 import { setClock, zoneOfSession } from './driver/clock.ts';
 import { ERRNO, errnoOf } from './driver/errors.ts';
@@ -8,6 +8,7 @@ import { timestampIn } from './driver/rows.ts';
 import { findServer, type Server } from './driver/server.ts';
 import type { Session } from './driver/session.ts';
 import { Catalog } from './jobs/catalog.ts';
+import { openDrySession } from './jobs/dry-session.ts';
 import { runQuery } from './jobs/query.ts';
 import { readerOn } from './jobs/reader.ts';
 import { readStatement } from './jobs/statement.ts';
@@ -19,7 +20,7 @@ const READ_COMMITTED = 'set session transaction isolation level read committed';
 const READ_ONLY = ['set autocommit = 1', 'set session transaction read only'];
 const BRIEF_WAITS = 'set autocommit = 1, innodb_lock_wait_timeout = 5, lock_wait_timeout = 5';
 
-export async function openMysql(url: string, { connections }: { connections: number }): Promise<Database> {
+export async function openMysql(url: string, { connections }: { connections: number }): Promise<DryRunDatabase> {
   const server = await findServer(url);
   // A transaction's handler, or a cursor's reader, may need a short statement. So each kind has connections of its own.
   const pools = {
@@ -57,6 +58,7 @@ export async function openMysql(url: string, { connections }: { connections: num
         const holder = (await session.run(`select is_used_lock(${lockNamed(session, name)})`)).rows[0]?.[0];
         if (holder) await kill(session, 'connection', Number(holder));
       }),
+    openDrySession: () => openDrySession(pools),
     async close() {
       await Promise.all(Object.values(pools).map((pool) => pool.close()));
     },

@@ -6,6 +6,7 @@ export { busyInPglite } from './driver/pglite-busy.ts';
 export { openPostgres, type PostgresOptions } from './driver/postgres.ts';
 export { postgres } from './handle.ts';
 export { type Begin, type TaskDatabase, taskDatabase } from './jobs/database.ts';
+export { BRIEF_LOCK_WAITS, drySessionOn } from './jobs/dry-session.ts';
 export type { PostgresTransaction } from './jobs/transaction.ts';
 export { runScript } from './script.ts';
 export { describeTable } from './tables/describe.ts';

@@ -1,6 +1,6 @@
 // A Postgres that is not the ledger's. Every statement is in a transaction, every setting is local to that, and no
 // statement has a name. So a pooler may pass the server's connection on after each transaction.
-import { type AnyRow, type Database, JobError, sqlStateOf } from '@rowmill/core';
+import { type AnyRow, type DryRunDatabase, JobError, sqlStateOf } from '@rowmill/core';
 import { exposeOriginals, receiptsOn } from '@rowmill/sql';
 import { Client, connectFirst } from './driver/connect.ts';
 import type { Connection, PgTransaction } from './driver/connection.ts';
@@ -9,6 +9,7 @@ import { connectionOf, createPool, type Pool } from './driver/pool.ts';
 import { settingsFor } from './driver/session.ts';
 import { setTimeZone } from './driver/time-zone.ts';
 import { begin } from './driver/transaction.ts';
+import { drySessionOn } from './jobs/dry-session.ts';
 import { LeftoverTracker } from './jobs/leftovers.ts';
 import { Precedents } from './jobs/precedents.ts';
 import { readerOn } from './jobs/reader.ts';
@@ -28,7 +29,7 @@ const NOT_IN_A_TRANSACTION = '25001';
 const signalNamed = (action: 'cancel' | 'terminate'): string => `select pg_catalog.pg_${action}_backend(pid)
   from pg_catalog.pg_stat_activity where application_name = $1 and usename = session_user and datname = current_database()`;
 
-export async function openOther(url: string, { connections }: { connections: number }): Promise<Database> {
+export async function openOther(url: string, { connections }: { connections: number }): Promise<DryRunDatabase> {
   const { client, config } = await connectFirst(url);
   await client.end();
   const pool = (): Pool =>
@@ -110,6 +111,10 @@ export async function openOther(url: string, { connections }: { connections: num
       tableOptions: '',
     }),
     endTransaction: (name) => signal('terminate', name),
+    openDrySession: (name) =>
+      beginIn(transactions, [`set local application_name = '${name}'`], () => signal('cancel', name)).then(
+        drySessionOn,
+      ),
     async close() {
       await Promise.all([transactions.close(), cursors.close(), short.close()]);
     },

@@ -59,7 +59,13 @@ export function logFor({ log }: Engine, { job, id }: Run, step?: Step): Logger {
 export async function openStepHost(work: Work): Promise<{ open(label: string): TaskScope } & StepHost> {
   const { host, job, run, transaction, facts, log } = work;
   const makeContext = await host.resources.contextMakerOf(job);
-  const info = { id: run.id, inputName: run.input?.name, retryOf: run.retryOf ?? undefined, partial: run.partial };
+  const info = {
+    id: run.id,
+    inputName: run.input?.name,
+    retryOf: run.retryOf ?? undefined,
+    partial: run.partial,
+    dry: host.engine.dry !== undefined,
+  };
   const position = work.task.step;
   const pure = work.steps[position]?.pure ?? false;
   const keyLogOn = (scope: TaskScope) => keyLogOf(scope, run, position, transaction.unwrittenFrom);

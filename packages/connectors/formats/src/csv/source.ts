@@ -10,7 +10,7 @@ import {
 } from '@rowmill/core';
 import type { Columns, PayloadOf, Row } from '../columns/declare.ts';
 import { readHead } from '../input/bytes.ts';
-import { cutSlices } from '../input/cut.ts';
+import { cutSlices, firstSlices } from '../input/cut.ts';
 import { readUtf8 } from '../input/text.ts';
 import { LIMITS, megabytes } from '../limits.ts';
 import { refuser } from '../problems.ts';
@@ -83,7 +83,8 @@ export async function cutCsv(input: SubmittedInput, context: CutContext, own: Cs
     const records = {
       first: data,
       noted,
-      all: (matters: (cells: Cells) => boolean) => rowsOf(cut(unlisted), dialect, matters),
+      all: (matters: (cells: Cells) => boolean) =>
+        rowsOf(firstSlices(cut(unlisted), context.limits.lookAhead), dialect, matters),
     };
     return {
       layout: await inferColumns(layout, records, settings, refuse),

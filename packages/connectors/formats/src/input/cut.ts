@@ -69,6 +69,19 @@ export async function* cutSlices(
   yield* scan(true);
 }
 
+/** Stops once the slices have held that many records. */
+export async function* firstSlices(
+  slices: AsyncIterable<Slice>,
+  records = Number.POSITIVE_INFINITY,
+): AsyncGenerator<Slice> {
+  let count = 0;
+  for await (const slice of slices) {
+    yield slice;
+    count += slice.count;
+    if (count >= records) return;
+  }
+}
+
 /** Where `part` next occurs, or the length. */
 export function nextIndex(text: string, part: string, from: number): number {
   const at = text.indexOf(part, from);
