@@ -1,6 +1,6 @@
 import type { Work } from '@rowmill/engine';
 import type { Connection } from '@rowmill/ledger';
-import { deleteClaims, dropClaims, resolveClaims, selectBlocksWithClaims } from '@rowmill/ledger';
+import { deleteClaims, dropClaims, isWithheld, resolveClaims, selectBlocksWithClaims } from '@rowmill/ledger';
 import { readUnfinished } from './unfinished.ts';
 
 /**
@@ -9,7 +9,7 @@ import { readUnfinished } from './unfinished.ts';
  */
 export async function closeClaims(tx: Connection, work: Work): Promise<void> {
   const { run } = work;
-  if (!run.loaded) return deleteClaims(tx, run.id);
+  if (!run.loaded || isWithheld(run)) return deleteClaims(tx, run.id);
   if (run.oldestOrigin === null) return;
 
   const unfinished: number[][] = [];

@@ -17,15 +17,18 @@ import {
   deleteWork,
   dropNames,
   endRun,
+  isWithheld,
   pauseCompletion,
   publishes,
   type Run,
   type RunEnd,
 } from '@rowmill/ledger';
+import { commitOrReject } from './atomic/commit.ts';
+import { writeFiles } from './atomic/files.ts';
 import { attempt, tidy } from './attempt.ts';
 import { closeClaims } from './close-claims.ts';
 import { runOnComplete, runOnCompleteAhead } from './on-complete.ts';
-import { finishSinksAhead } from './sinks-ahead.ts';
+import { finishSinksAhead, toPublish } from './sinks-ahead.ts';
 import { updateWatermark } from './watermark.ts';
 
 /**
@@ -34,20 +37,24 @@ import { updateWatermark } from './watermark.ts';
  */
 export async function completeRun(work: Work): Promise<void> {
   const { engine, run, task, transaction, log } = work;
+  const unwritten = run.atomic && publishes(run) ? await attempt(work, () => writeAtomicRun(work)) : undefined;
+  if (unwritten) await transaction.restart();
   let end = { ending: run.ending as Ending, reason: run.reason, needsConsent: run.needsConsent };
   let report = await reportAt(engine, run, end);
   const [own] = slotsOf(work);
   const shared = own.handle ? [] : own.steps;
 
+  const publishShared = async () => runSinkHooks(work, await toPublish(work, shared), 'publish', report.steps);
   const refusal =
+    unwritten ??
     (await finishSinksAhead(work, report)) ??
-    (publishes(run) ? await attempt(work, () => runSinkHooks(work, shared, 'publish', report.steps)) : undefined);
+    (publishes(run) ? await attempt(work, publishShared) : undefined);
   if (refusal) {
     const { error } = refusal;
     const needsConsent = error instanceof ConsentNeeded;
     const reason = summarize(needsConsent ? error.risks.join(' ') : error).message;
     // With no good record there is nothing to keep, and a paused run would hold up the corrected input.
-    if (!needsConsent || error instanceof DatabaseInDoubt || run.failed === 0 || run.failed < run.total)
+    if (!needsConsent || run.atomic || error instanceof DatabaseInDoubt || run.failed === 0 || run.failed < run.total)
       return pause(work, reason, needsConsent);
     end = { ending: 'stopped', reason: `Every record failed. ${reason}`, needsConsent };
     report = await reportAt(engine, run, end);
@@ -63,7 +70,7 @@ export async function completeRun(work: Work): Promise<void> {
   await closeClaims(tx, work);
   // The task goes last, so that its lease is renewed while a large run's blocks are deleted.
   const [, , , ended] = await Promise.all([
-    (run.input || run.retryOf) && closeInputHash(tx, run.id),
+    (run.input || run.retryOf) && !isWithheld(run) && closeInputHash(tx, run.id),
     end.ending !== 'stopped' && deleteWork(tx, run.id, { keepTask: task.id }),
     underLease(deleteTask(tx, task)),
     endRun(tx, run, { ...end, exception }),
@@ -74,6 +81,14 @@ export async function completeRun(work: Work): Promise<void> {
   const { successfulRecords: successful, failedRecords: failed, unprocessedRecords: unprocessed } = report;
   const errors = report.errors.map(({ type, step, count }) => ({ type, step, count }));
   log.info({ status: end.ending, successful, failed, unprocessed, elapsed: ended.elapsed, errors }, 'run ended');
+}
+
+/** Its tables first, and then, unless it is rejected, its files. */
+async function writeAtomicRun(work: Work): Promise<void> {
+  const { engine, run } = work;
+  if (!run.committed)
+    await commitOrReject(work, await reportAt(engine, run, { ending: run.ending as Ending, reason: null }));
+  if (run.committed) await writeFiles(work);
 }
 
 async function reportAt(

@@ -1,6 +1,13 @@
-import { aggregatorQueue, consumeTasks, type Host, type Service, serviceOf, type Work } from '@rowmill/engine';
+import {
+  aggregatorQueue,
+  consumeTasks,
+  gatherGroups,
+  type Host,
+  type Service,
+  serviceOf,
+  type Work,
+} from '@rowmill/engine';
 import { completeRun } from './complete.ts';
-import { gatherGroups } from './groups.ts';
 import { streamRecords } from './stream.ts';
 
 /** Tasks at once for each job. */

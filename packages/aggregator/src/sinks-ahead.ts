@@ -22,10 +22,16 @@ export async function finishSinksAhead(work: Work, report: Report): Promise<{ er
   return refusal;
 }
 
+/** Of these steps, the ones whose sink has yet to publish. */
+export async function toPublish(work: Work, positions: readonly number[]): Promise<number[]> {
+  const hooked = stepsWithHook(work, positions, 'publish');
+  const rows = hooked.length > 0 ? await selectSteps(work.transaction.outside, [work.run.id]) : [];
+  return hooked.filter((step) => !rows[step]?.published);
+}
+
 async function publish(work: Work, slot: Slot, report: Report): Promise<void> {
-  const { run, transaction } = work;
-  const rows = await selectSteps(transaction.outside, [run.id]);
-  const steps = stepsWithHook(work, slot.steps, 'publish').filter((step) => !rows[step]?.published);
+  const { transaction } = work;
+  const steps = await toPublish(work, slot.steps);
   if (steps.length === 0) return;
   await (await useSlot(work, slot))?.verify();
   await runSinkHooks(work, steps, 'publish', report.steps);

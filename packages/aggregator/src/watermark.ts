@@ -6,6 +6,7 @@ import {
   deleteHalfDone,
   deleteProposal,
   insertFailures,
+  isWithheld,
   lockProposal,
   rememberFinishedRows,
   saveFailedKeys,
@@ -21,6 +22,7 @@ export async function updateWatermark(work: Work, ending: Ending): Promise<void>
   const tx = await work.transaction.ledger();
   const proposal = await lockProposal(tx, work.run.id);
   if (!proposal) return;
+  if (isWithheld(work.run)) return deleteProposal(tx, proposal);
   const keyOf = ({ input }: { input: unknown }): string => rowKey(input as AnyRow, proposal.keyColumns);
   // Staged rows are written only if the run succeeds, so otherwise the next run must read them all again.
   const keepsProgress = !hasSucceeded(ending) && !sinksOf(traitsOf(work.job)).some(({ staged }) => staged);

@@ -23,7 +23,7 @@ const reportFields: FieldsOf<Report> = {
   batchJobInstanceId: described(string, "The run's id."),
   job: string,
   status: oneOf(STATUSES),
-  reason: described(orNull(string), 'Why the run is paused, stopped, skipped or waiting.'),
+  reason: described(orNull(string), 'Why the run is paused, stopped, rejected, skipped or waiting.'),
   totalRecords: integer,
   loadedRecords: integer,
   processedRecords: described(integer, 'Successful plus failed.'),
@@ -57,11 +57,17 @@ const reportFields: FieldsOf<Report> = {
     ),
     'The rows of a CSV file or workbook that are not records, with the first few for each reason. Null in lists.',
   ),
+  totals: described(mapOf(string), "The sums of the steps' totals, as exact decimals."),
+  trailer: described(listOf(listOf(string)), "The cells of the input's trailer rows. Empty in lists."),
 };
 
 const runFields: FieldsOf<RunView> = {
   ...reportFields,
   inputName: orNull(string),
+  withheld: described(
+    boolean,
+    'It is atomic and has written nothing, so its failed records cannot be run on their own.',
+  ),
   retryOf: described(orNull(string), 'The run whose failed records this one tries again.'),
   takesFailuresOf: described(listOf(string), 'The runs whose failed records this one took.'),
   failuresTakenBy: described(listOf(string), 'The runs that took some of its failed records.'),

@@ -3,7 +3,7 @@ import { folderStore } from '@rowmill/files';
 import { FILE_FORMATS, isGzip, readBytes, sourceForInput } from '@rowmill/formats';
 import { mysql } from '@rowmill/mysql';
 import { postgres } from '@rowmill/postgres';
-import { sqlRowsFormat } from '@rowmill/sql';
+import { insertRows, sqlRowsFormat } from '@rowmill/sql';
 import { isMysqlUrl } from './settings.ts';
 
 /** The built-in connectors, which every process has. */
@@ -11,6 +11,7 @@ export const connectors: Connectors = {
   formats: [...FILE_FORMATS, sqlRowsFormat, recordsFormat],
   stores: { '': folderStore },
   databaseAt: (url) => (isMysqlUrl(url) ? mysql : postgres)(url),
+  insertRows,
   sourceFor: sourceForInput,
   isCompressed: isGzip,
   decompress: readBytes,

@@ -1,10 +1,11 @@
 import { isCustom } from './custom-format.ts';
-import type { DatabaseHandle } from './database.ts';
+import type { DatabaseHandle, Savepoint } from './database.ts';
 import { JobError } from './errors.ts';
 import type { Decoder, Layout, SliceFormat, SubmittedInput } from './format.ts';
 import type { Job } from './job.ts';
 import type { Source } from './source.ts';
 import type { Store } from './store.ts';
+import type { Tables } from './tables.ts';
 
 /** The registry of built-in connectors. A job may bring a format and stores of its own. */
 export interface Connectors {
@@ -13,6 +14,8 @@ export interface Connectors {
   stores: Readonly<Record<string, Store>>;
   /** By the URL's scheme. */
   databaseAt(url: string): DatabaseHandle;
+  /** What `db.insert` does with a database's bulk writes. */
+  insertRows(tables: Tables, ...rows: Parameters<Savepoint['insert']>): Promise<void>;
   /** For a job that names no source. It throws a `UserError` if the input's format is not clear. */
   sourceFor(input: SubmittedInput): Source;
   /** Tells by an input's first bytes. */

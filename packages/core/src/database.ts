@@ -1,4 +1,5 @@
 import type { Db, QueryResult } from './context.ts';
+import { JobError } from './errors.ts';
 import type { Reader } from './reader.ts';
 import type { JobRecord } from './record.ts';
 import type { Table, Tables } from './tables.ts';
@@ -134,4 +135,13 @@ export interface Savepoint {
   interrupt(): Promise<void>;
   /** Undoes its writes. If a step's timeout ran out while a table was locked, it gives the outage to blame instead. */
   rollback(options: { timedOut: boolean }): Promise<Error | undefined>;
+}
+
+/** For a statement that would write where a job may only read. */
+export function readOnlyError(cause?: unknown): JobError {
+  return new JobError(
+    'The statement would write, or change its session, where the database can only be read. To write to a database in ' +
+      "uses, make it a step's database. In an atomic job, write with db.insert or a table sink, or in verify.",
+    { cause },
+  );
 }

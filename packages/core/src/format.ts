@@ -64,6 +64,8 @@ export interface Layout {
   door?: Door;
   /** Whole once the last slice has been read. */
   passedOver?: PassedOver;
+  /** The cells of its last rows, where the source keeps those. Whole once the last slice has been read. */
+  trailer?: string[][];
 }
 
 /** Whole records, in the form that the layout's decoder reads. Each becomes a block. */

@@ -5,6 +5,7 @@ export * from './connectors.ts';
 export * from './context.ts';
 export * from './custom-format.ts';
 export * from './database.ts';
+export * from './decimal.ts';
 export * from './dry-session.ts';
 export * from './duration.ts';
 export * from './errors.ts';

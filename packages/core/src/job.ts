@@ -24,9 +24,15 @@ export type Handler = (record: JobRecord, context: Context) => unknown;
 export type Verb =
   | { kind: 'map'; handler: Handler }
   | { kind: 'tap'; handler: Handler }
-  | { kind: 'set'; name: string; handler: Handler }
+  | { kind: 'set' | 'total'; name: string; handler: Handler }
   /** The handler gives one value per record, in the records' order. */
   | { kind: 'setAll'; name: string; handler: (records: JobRecord[], context: Context) => unknown };
+
+/** How an aggregator's records are told apart by key. */
+export interface Keying {
+  by: 'groupBy' | 'orderBy';
+  handler: (record: JobRecord) => unknown;
+}
 
 export interface GroupAggregator {
   kind: 'aggregate';
@@ -34,6 +40,7 @@ export interface GroupAggregator {
   size: number | undefined;
   ordered: boolean;
   isolate: boolean;
+  keying?: Keying | undefined;
   /** Set when the handler is a built-in sink. */
   sink: GroupSink | undefined;
 }
@@ -86,6 +93,8 @@ export interface Job {
   maxConcurrency: number | undefined;
   schedulingStrategy: SchedulingStrategy;
   duplicates: Duplicates | undefined;
+  /** Its runs write everything at their end, or nothing. */
+  atomic: boolean;
   /** Without one, the database's. */
   timeZone: string | undefined;
   params: StandardSchemaV1 | undefined;
@@ -100,5 +109,6 @@ export interface Job {
   source: Source | undefined;
   filter: Handler | undefined;
   steps: Step[];
+  verify: ((report: Report, context: Context) => unknown) | undefined;
   onComplete: ((report: Report, context: CompleteContext) => unknown) | undefined;
 }

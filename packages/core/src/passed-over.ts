@@ -1,4 +1,12 @@
-export const PASS_REASONS = ['title', 'skipRows', 'skipFooterRows', 'sep', 'comment', 'repeated header'] as const;
+export const PASS_REASONS = [
+  'title',
+  'skipRows',
+  'skipFooterRows',
+  'trailer',
+  'sep',
+  'comment',
+  'repeated header',
+] as const;
 
 export type PassReason = (typeof PASS_REASONS)[number];
 

@@ -21,7 +21,7 @@ export interface Report<Step extends string = string> {
   batchJobInstanceId: string;
   job: string;
   status: Status;
-  /** Why the run is paused, stopped, skipped or waiting; otherwise null. */
+  /** Why the run is paused, stopped, rejected, skipped or waiting; otherwise null. */
   reason: string | null;
   /** Records read from the input, after its filter. */
   totalRecords: number;
@@ -51,11 +51,17 @@ export interface Report<Step extends string = string> {
   errors: ErrorCount[];
   /** The titles, footers, comments and repeated headers of a CSV file or workbook. Null if there are none, and in lists. */
   passedOver: PassedOver | null;
+  /** The sums of the steps' `total`s, by name, as exact decimals. */
+  totals: Record<string, string>;
+  /** The cells of the rows that the source's `trailer` has set aside. Empty in lists. */
+  trailer: string[][];
 }
 
 /** A report with what an operator watches while the run goes on. Times are ISO text. */
 export interface RunView extends Report {
   inputName: string | null;
+  /** It is atomic and has written nothing, so its failed records cannot be run on their own. */
+  withheld: boolean;
   retryOf: string | null;
   /** The runs whose failed records this one took: as a retry, from a rejects file, or by reading their rows again. */
   takesFailuresOf: string[];

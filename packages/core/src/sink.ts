@@ -54,7 +54,7 @@ export interface Publishing {
 export interface SinkHooks {
   /** Runs before loading, perhaps more than once. */
   prepare?(context: SinkContext): Promise<void>;
-  /** Runs when the run ends `completed` or `completed_with_failures`, in the transaction that ends it. A throw pauses the run. */
+  /** Runs when the run ends `completed` or `completed_with_failures`, in one transaction with the other sinks of its database. A throw pauses the run. */
   publish?(context: SinkContext, publishing: Publishing): Promise<void>;
   /** Runs when the run ends and cannot be resumed, after `publish` if that ran. */
   discard?(context: SinkContext): Promise<void>;

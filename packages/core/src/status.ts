@@ -1,4 +1,12 @@
-const ENDINGS = ['completed', 'completed_with_failures', 'stopped', 'failed', 'cancelled', 'skipped'] as const;
+const ENDINGS = [
+  'completed',
+  'completed_with_failures',
+  'stopped',
+  'rejected',
+  'failed',
+  'cancelled',
+  'skipped',
+] as const;
 export const STATUSES = ['queued', 'loading', 'running', 'paused', 'completing', ...ENDINGS] as const;
 
 export type Ending = (typeof ENDINGS)[number];
@@ -21,6 +29,7 @@ const NEXT: Record<Status, readonly Status[]> = {
   // An On Complete that failed can be run again.
   completed: ['completing'],
   completed_with_failures: ['completing'],
+  rejected: ['completing'],
   failed: ['completing'],
   cancelled: ['completing'],
 };

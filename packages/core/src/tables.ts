@@ -1,3 +1,4 @@
+import { asBuffer } from './bytes.ts';
 import type { RecordError } from './errors.ts';
 
 /** How a column's values are checked and written. Money that is written with a decimal point counts as `decimal`. */
@@ -59,6 +60,8 @@ export interface CellRows {
   /** Those of them for which some row has none. */
   sparse: Set<TableColumn>;
   rows: RowCells[];
+  /** If some of a group's records have made no row: the place in the group of each row's record. */
+  positions?: number[];
 }
 
 /** Where rows go. With `key` columns they are upserted, and of two with one key the later wins. */
@@ -85,7 +88,28 @@ export interface Tables {
   /** Keeps other writers out of the table, and calls `approve`. Then the stage's rows replace the table's. */
   swap(table: Table, stage: Table, approve?: (counts: { old: number; staged: number }) => void): Promise<void>;
   dropStage(name: string): Promise<void>;
+
+  /** The `sql` of each table that its foreign keys refer to. */
+  parentsOf(table: Table): Promise<string[]>;
+  /** Checks the constraints that would wait for the commit, now and from now on. */
+  checkAtOnce(): Promise<void>;
 }
 
 /** The database's errors for the rows that it refused, by their place. */
 export type Refusals = Map<number, RecordError>;
+
+const UNESCAPES: Record<string, string> = { '\\t': '\t', '\\n': '\n', '\\r': '\r', '\\\\': '\\' };
+
+export function textAsCells({ columns, bytes }: TextRows): CellRows {
+  const cellOf = (text: string): string | null =>
+    !text.includes('\\') ? text : text === '\\N' ? null : text.replace(/\\./g, (pair) => UNESCAPES[pair] as string);
+  const lines = asBuffer(bytes).toString().split('\n').slice(0, -1);
+  return { columns, sparse: new Set(), rows: lines.map((line) => line.split('\t').map(cellOf)) };
+}
+
+export function countLines({ bytes }: TextRows): number {
+  const [buffer, LF] = [asBuffer(bytes), 10];
+  let count = 0;
+  for (let at = buffer.indexOf(LF); at >= 0; at = buffer.indexOf(LF, at + 1)) count++;
+  return count;
+}

@@ -15,20 +15,22 @@ export interface JobTraits {
   steps: StepTraits[];
 }
 
-export function traitsOf({ duplicates, steps }: Job): JobTraits {
+export function traitsOf({ duplicates, steps, atomic }: Job): JobTraits {
   return {
     duplicates,
     steps: steps.map((step) => ({
       name: step.name,
       pure: step.pure || (step.verbs.length === 0 && !step.acceptExpression),
-      aggregator: aggregatorTraits(step),
+      aggregator: aggregatorTraits(step, atomic),
     })),
   };
 }
 
-function aggregatorTraits({ aggregator }: Step): StepTraits['aggregator'] {
+/** An atomic run notes no keys. */
+function aggregatorTraits({ aggregator }: Step, atomic: boolean): StepTraits['aggregator'] {
   if (!aggregator?.sink) return aggregator ? 'function' : null;
   const { transactional, repeatable, staged, overwrites, keyedBy } = aggregator.sink;
+  if (atomic && keyedBy !== undefined) return { transactional, repeatable, overwrites: 'always' };
   return { transactional, repeatable, staged, overwrites, keyedBy };
 }
 

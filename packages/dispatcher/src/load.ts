@@ -7,6 +7,7 @@ import {
   shapeOf,
   stackOf,
   summarize,
+  totalsOf,
   traitsOf,
   UserError,
   unpack,
@@ -21,6 +22,7 @@ import {
   refuseIfDuplicate,
   runSinkHooks,
   slotsOf,
+  startStaging,
   stepsWithNames,
   underLease,
   useSlot,
@@ -33,6 +35,7 @@ import {
   decideToSkip,
   deleteTask,
   insertRunLinks,
+  keepInputBlocks,
   markInputsWorked,
   type Phase,
   pinLease,
@@ -59,6 +62,7 @@ export async function loadRun(work: Work): Promise<void> {
     phase = 'load';
     log.info({ input: run.input?.name }, 'loading');
     await prepareSinks(work);
+    if (work.job.atomic) startStaging(work);
     await load(work);
   } catch (error) {
     if (
@@ -113,6 +117,13 @@ async function load(work: Work): Promise<void> {
     return loading.finally(() => writer.idle());
   });
 
+  if (job.atomic && layout.trailer && !job.verify) {
+    throw new UserError(
+      'invalid',
+      'A file that is cut short has its last record in place of its trailer, so the job needs a .verify that checks the trailer.',
+    );
+  }
+
   const tx = await transaction.ledger();
   const [, logErrors] = await Promise.all([
     underLease(pinLease(tx, task)),
@@ -120,6 +131,7 @@ async function load(work: Work): Promise<void> {
     taken.fromRuns.length > 0 && insertRunLinks(tx, run.id, taken.fromRuns),
     taken.fromRuns.length > 0 && markInputsWorked(tx, taken.fromRuns),
   ]);
+  if (job.atomic) await keepInputBlocks(tx, run.id);
   const { fromRuns: _, ...counts } = taken;
   const loaded = {
     ...counts,
@@ -130,6 +142,8 @@ async function load(work: Work): Promise<void> {
     keyedBy: keysOf(traitsOf(job)),
     failureLimit: failureLimit(job, writer.total - writer.carried),
     maxConcurrency: job.maxConcurrency ?? null,
+    atomic: job.atomic,
+    totals: Object.fromEntries(totalsOf(job).map((name) => [name, '0'])),
     readsQuery: job.source?.reads === 'query' && run.input?.kind !== 'records' && !run.retryOf,
   };
   await Promise.all([
@@ -154,7 +168,8 @@ function failureLimit({ maxFailedRecords, maxFailedPercent }: Job, total: number
 async function failRun(work: Work, phase: Phase, error: unknown): Promise<void> {
   const exception = summarize(error);
   if (error instanceof UserError) exception.type = error.kind === 'input' ? 'BAD_INPUT' : 'INVALID';
-  await endUnloaded(work, (tx) => decideEnding(tx, work.run.id, 'failed', { [phase]: exception }));
+  const ending = work.job.atomic && exception.type === 'BAD_INPUT' ? 'rejected' : 'failed';
+  await endUnloaded(work, (tx) => decideEnding(tx, work.run.id, ending, { [phase]: exception }));
   const stack = error instanceof UserError ? undefined : stackOf(error);
   work.log.error({ phase, error: exception, stack }, 'run failed');
 }

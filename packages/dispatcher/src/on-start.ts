@@ -8,6 +8,12 @@ export async function runOnStart(work: Work): Promise<void> {
   const { job, run, transaction, facts } = work;
   if (!job.onStart) return;
   let started = await callOnStart(work);
+  if (started.deletes && job.atomic) {
+    throw new UserError(
+      'invalid',
+      "An atomic job's onStart must delete nothing, since the run may be rejected. Use replaceTable.",
+    );
+  }
   // A job that empties its table for each file would be left with the corrected rows alone.
   if (started.deletes && (await isRejectsFile(work, started.context))) {
     await transaction.restart();

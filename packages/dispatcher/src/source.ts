@@ -68,6 +68,12 @@ export async function loadSource(
     room -= slice.count;
   }
 
+  if (job.atomic && rejects && !rejects.allClaimed) {
+    throw new UserError(
+      'input',
+      'This is a rejects file, which is only a part of an input. Correct the whole input, and submit it again.',
+    );
+  }
   await addToScope(work, filtering.reads);
   if (run.input) {
     await writer.idle();

@@ -1,5 +1,8 @@
+export type { FileHead, RowsHead } from './atomic/staged.ts';
 export * from './databases.ts';
 export * from './engine.ts';
+export * from './gather/groups.ts';
+export * from './gather/whole-keys.ts';
 export * from './ordering.ts';
 export * from './queue-names.ts';
 export * from './repeat.ts';
@@ -31,4 +34,4 @@ export * from './work/sink-hooks.ts';
 export * from './work/slots.ts';
 export { CANCEL_PATIENCE, MAX_CRASHES, MAX_OUTAGE } from './work/trouble.ts';
 export { MAX_BLOCKING, startWatchdog } from './work/watchdog.ts';
-export { atStep, openStepHost, recordHome, type Work } from './work/work.ts';
+export { atStep, openStepHost, recordHome, startStaging, type Work } from './work/work.ts';

@@ -30,7 +30,7 @@ const PATIENCE = { bytesPerMillisecond: 1000, most: 2 * COMMIT_INTERVAL };
 export function workersWriteInOrder({ aggregator, retry }: Step): boolean {
   if (aggregator?.kind !== 'aggregate' || !aggregator.ordered || !aggregator.sink?.transactional) return false;
   // Only the aggregator service fills groups of a given size, and keeps count of an ordered group's tries.
-  return !aggregator.size && retry.attempts === 1;
+  return !aggregator.size && !aggregator.keying && retry.attempts === 1;
 }
 
 /** Gives true once every record before the block's has left `step`, or false if that will not be soon. */
@@ -68,7 +68,7 @@ export interface Merged {
   next: number;
 }
 
-/** Merges the held blocks of the task's step, whose ranges can overlap. No record from `bound` on becomes ready. */
+/** Merges the held blocks of the task's step or lane, whose ranges can overlap. No record from `bound` on becomes ready. */
 export async function* mergeHeld(
   db: Connection,
   work: Work,
@@ -87,7 +87,7 @@ export async function* mergeHeld(
 async function* heldBlocks(db: Connection, { run, task }: Work): AsyncGenerator<Pick<Merged, 'block' | 'next'>> {
   let last: BlockHead | undefined;
   for (let limit = PAGE.first; ; limit = Math.min(PAGE.most, limit * 2)) {
-    const page = await selectHeldBlocks(db, run.id, task.step, last?.firstIndex ?? 0, limit);
+    const page = await selectHeldBlocks(db, run.id, task, last?.firstIndex ?? 0, limit);
     for (const head of page) {
       if (last) yield { block: await withBody(db, last), next: head.firstIndex };
       last = head;

@@ -101,14 +101,17 @@ export async function forEachQueue<T extends TicketedTask>(
   await Promise.all([...byQueue].map(([queue, batch]) => work(queue, batch)));
 }
 
-function queueOf({ kind, job, stepName }: TicketedTask): string {
-  if (kind === 'block') return stepQueue(job, stepName ?? '');
+/** Lanes go to the workers, so that they scale as blocks do. */
+function queueOf({ kind, job, stepName, lane }: TicketedTask): string {
+  if (kind === 'block' || lane !== null) return stepQueue(job, stepName ?? '');
   return kind === 'load' ? loadQueue(job) : aggregatorQueue(job);
 }
 
 function ticketFor(task: TicketedTask): { id: string; title: string; data: TicketData } {
   const records = task.kind === 'block' ? `${task.firstIndex}-${task.lastIndex}` : undefined;
-  const subject = records ? `records ${records}` : [task.kind, task.stepName].filter(Boolean).join(' ');
+  const subject = records
+    ? `records ${records}`
+    : [task.kind, task.stepName, task.lane && `lane ${task.lane}`].filter(Boolean).join(' ');
   return {
     id: ticketId(task),
     title: `run ${task.runId}, ${subject}`,

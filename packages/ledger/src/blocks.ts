@@ -58,23 +58,23 @@ export async function insertBlocks(
   if (blocks.length === 0) return;
   const [bytes, starts] = joinBytes(blocks.map(ownBody));
   const described = blocks.map((block, at) => {
-    return { ...rowOfBlock(block), attempt: block.attempt, delay: block.delay, start: starts[at] };
+    return { ...rowOfBlock(block), lane: block.lane, attempt: block.attempt, delay: block.delay, start: starts[at] };
   });
   await db.query(
     `with given as (
        select nextval('rowmill.task_ids') as id, * from json_to_recordset($2) as b(
          step int, stage text, verb int, "firstIndex" bigint, "lastIndex" bigint, count int, line bigint, encoding int,
-         attempt int, delay float8, start int, length int, "inputStart" bigint, parts json)
+         attempt int, delay float8, start int, length int, "inputStart" bigint, parts json, lane bigint)
      ), tasks as (
        insert into rowmill.tasks (id, run_id, kind, step, first_index, last_index, attempt, not_before, suspect, expiries)
        select id, $1, 'block', step, "firstIndex", "lastIndex", attempt, clock_timestamp() + delay * interval '1ms', $4, $5
        from given where stage <> 'held'
      )
      insert into rowmill.blocks (id, run_id, step, stage, verb, first_index, last_index, count, line, encoding,
-       body, input_start, input_length, parts)
+       body, input_start, input_length, parts, lane)
      select id, $1, step, stage, verb, "firstIndex", "lastIndex", count, line, encoding,
        case when "inputStart" is null then substring($3::bytea from start for length) end,
-       "inputStart", case when "inputStart" is not null then length end, parts
+       "inputStart", case when "inputStart" is not null then length end, parts, lane
      from given`,
     [runId, JSON.stringify(described), bytes, suspect, expiries],
   );
@@ -153,7 +153,7 @@ export async function selectBacklog(db: Connection): Promise<Backlog[]> {
   const { rows } = await db.query<Backlog>(
     `select r.job, s.name as step, count(*) as blocks, sum(b.count) as records
      from rowmill.runs r join rowmill.steps s on s.run_id = r.id
-     join rowmill.blocks b on b.run_id = r.id and b.step = s.position and not b.held
+     join rowmill.blocks b on b.run_id = r.id and b.step = s.position and (not b.held or b.lane is not null)
      where r.ended_at is null and r.status = 'running' group by r.job, s.name order by r.job, s.name`,
   );
   return rows;

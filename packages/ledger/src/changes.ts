@@ -1,14 +1,16 @@
 import type { ErrorCount, PlannedStep } from '@rowmill/core';
 import type { Connection } from '@rowmill/postgres';
-import type { NextBlock } from '@rowmill/steps';
+import type { Blocker, NextBlock } from '@rowmill/steps';
 import { deleteBlocks, type Inheritance, insertBlocks } from './blocks.ts';
 import { addCounts, type Counts } from './counts.ts';
 import { insertFailures } from './failures.ts';
+import { insertBlockers, insertLanes, type NewLane } from './lanes.ts';
 import { announceProgress } from './ordering.ts';
 import { insertNames } from './reserved-names.ts';
 import { saveFirstVars } from './run-data.ts';
 import { type Loaded, publishLoad } from './run-loading.ts';
 import { insertRun, type NewRun } from './runs.ts';
+import { insertStaged, type Staged, saveVerdict } from './staged.ts';
 import { markStepsPublished } from './steps.ts';
 import {
   deleteTask,
@@ -31,6 +33,10 @@ export type Change =
   | { kind: 'failures'; rows: Parameters<typeof insertFailures>[2] }
   | { kind: 'gathered'; blockIds: number[] }
   | { kind: 'keys'; job: string; target: string; rows: WrittenKeys[]; step: number; superseded: number }
+  | { kind: 'lanes'; step: number; lanes: NewLane[] }
+  | { kind: 'blockers'; blockers: Blocker[] }
+  | { kind: 'staged'; items: Staged[] }
+  | { kind: 'verdict'; counts: Counts; rejection: string | null }
   | { kind: 'names'; step: number; names: string[] }
   | { kind: 'run'; run: NewRun }
   | { kind: 'vars'; vars: Uint8Array; deletes: boolean }
@@ -42,7 +48,7 @@ export type Change =
 
 /** Whether it locks the task's row or the run's, which others need. */
 export function goesLast({ kind }: Change): boolean {
-  return kind === 'task' || kind === 'load' || kind === 'counts';
+  return kind === 'task' || kind === 'load' || kind === 'counts' || kind === 'verdict';
 }
 
 export interface Applied {
@@ -73,6 +79,17 @@ export async function applyChange(
       const { job, target, rows, step, superseded } = change;
       await insertWrittenKeys(tx, job, target, rows);
       return done(superseded > 0 && insertSuperseded(tx, runId, step, superseded));
+    }
+    case 'lanes':
+      return done(insertLanes(tx, runId, change.step, change.lanes));
+    case 'blockers':
+      return done(insertBlockers(tx, runId, change.blockers));
+    case 'staged':
+      return done(insertStaged(tx, runId, change.items));
+    case 'verdict': {
+      const unseen = await addCounts(tx, runId, change.counts, true);
+      const held = (await pinLease(tx, task)) && (await saveVerdict(tx, runId, change.rejection));
+      return { refused: !held, unseen };
     }
     case 'names':
       return done(insertNames(tx, runId, change.step, change.names));

@@ -20,6 +20,8 @@ export interface Counts {
   steps: StepCounts[];
   errors: ErrorCount[];
   writes: StepWrites[];
+  /** A name may come more than once. */
+  totals?: [name: string, amount: string][];
 }
 
 /**
@@ -50,7 +52,10 @@ export async function addCounts(
   const adding = tx.query<{ unseen: Pick<ErrorCount, 'step' | 'type'>[] }>(
     `with run as (
        update rowmill.runs set successful = successful + $2, failed = failed + $3, carried_failed = carried_failed + $7,
-         ending = coalesce(ending, case when failed + $3 - carried_failed - $7 > failure_limit then 'stopped' end)
+         ending = coalesce(ending, case when failed + $3 - carried_failed - $7 > failure_limit then 'stopped' end),
+         totals = case when $10::json is null then totals else totals || (
+           select jsonb_object_agg(name, (coalesce((totals ->> name)::numeric, 0) + amount)::text) from (
+             select t ->> 0 as name, sum((t ->> 1)::numeric) as amount from json_array_elements($10) t group by 1) added) end
        where id = $1 and (status in ('loading', 'running', 'paused') or $9) returning id
      ), steps as (
        update rowmill.steps s
@@ -81,6 +86,7 @@ export async function addCounts(
       counts.carriedFailed,
       touched.map(({ position }) => position),
       prepared,
+      counts.totals?.length ? JSON.stringify(counts.totals) : null,
     ],
   );
   try {

@@ -103,3 +103,12 @@ export async function selectKeptRecords(db: Connection, places: readonly Failure
   );
   return rows.map(({ record }) => record);
 }
+
+/** Those of the records that have failed. */
+export async function selectFailedAmong(db: Connection, runId: string, indexes: readonly number[]): Promise<number[]> {
+  const { rows } = await db.query<{ index: number }>(
+    'select distinct index from rowmill.failures where run_id = $1 and index = any($2)',
+    [runId, indexes],
+  );
+  return rows.map(({ index }) => index);
+}

@@ -7,6 +7,7 @@ export {
   inTransaction,
   type PgTransaction,
   type Postgres,
+  type PostgresSavepoint,
   type PostgresTransaction,
   type TaskDatabase,
   taskDatabase,
@@ -21,6 +22,7 @@ export * from './input-hashes.ts';
 export * from './inputs.ts';
 export * from './job-databases.ts';
 export * from './jobs.ts';
+export * from './lanes.ts';
 export * from './later-runs.ts';
 export * from './limiters.ts';
 export * from './migrate.ts';
@@ -40,6 +42,7 @@ export * from './run-pausing.ts';
 export { RUN_CHANNEL } from './run-status.ts';
 export * from './run-turns.ts';
 export * from './runs.ts';
+export * from './staged.ts';
 export * from './statistics.ts';
 export * from './steps.ts';
 export * from './tasks.ts';

@@ -63,7 +63,9 @@ export async function runsWithSpentInput(db: Connection): Promise<string[]> {
      left join rowmill.runs r using (id)
      where case when r.id is null then i.stored_at < now() - interval '1 hour' and not exists (
          select from rowmill.tasks where ticketed_at < i.stored_at or receipt is not null)
-       else (r.loaded or (r.ended_at is not null and r.ending <> 'skipped'))
+         and not exists (select from rowmill.runs p join rowmill.staged s on s.run_id = p.id and s.kind = 'run' and s.target = i.id
+           where p.ended_at is null)
+       else ((r.loaded and not r.atomic) or (r.ended_at is not null and r.ending <> 'skipped'))
          and not exists (select from rowmill.blocks where run_id = r.id and body is null) end`,
   );
   return rows.map((row) => row.id);

@@ -12,14 +12,14 @@ export async function announceProgress(tx: Connection, runId: string): Promise<v
 export async function selectHeldBlocks(
   db: Connection,
   runId: string,
-  step: number,
+  { step, lane }: { step: number; lane: number | null },
   after: number,
   limit: number,
 ): Promise<BlockHead[]> {
   const { rows } = await db.query<BlockHead>(
-    `select ${HEAD_COLUMNS} from rowmill.blocks where run_id = $1 and step = $2 and held and first_index > $3
-     order by first_index limit $4`,
-    [runId, step, after, limit],
+    `select ${HEAD_COLUMNS} from rowmill.blocks where run_id = $1 and step = $2 and first_index > $3
+       and ${lane === null ? 'held' : 'lane = $5'} order by first_index limit $4`,
+    [runId, step, after, limit, ...(lane === null ? [] : [lane])],
   );
   return rows;
 }

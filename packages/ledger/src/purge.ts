@@ -5,6 +5,7 @@ const CHUNKS = {
   inputs: 64,
   tasks: 5000,
   blocks: 200,
+  blockers: 10_000,
   failures: 10_000,
   claims: 10_000,
   superseded: 10_000,
@@ -29,7 +30,9 @@ export async function deleteChunk(db: Connection, table: RunTable, runId: string
 /** Deletes a run's blocks and tasks, when the run ends for good or before a failed load is tried again. */
 export async function deleteWork(tx: Connection, runId: string, { keepTask }: { keepTask: number }): Promise<void> {
   await tx.query(
-    `with blocks as (delete from rowmill.blocks where run_id = $1)
+    `with blocks as (delete from rowmill.blocks where run_id = $1),
+       staged as (delete from rowmill.staged where run_id = $1),
+       blockers as (delete from rowmill.blockers where run_id = $1)
      delete from rowmill.tasks where run_id = $1 and id <> $2 and (ticketed_at is null or ticketed_at is not null)`,
     [runId, keepTask],
   );

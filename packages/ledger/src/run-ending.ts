@@ -7,14 +7,14 @@ import type { Phase, Run } from './runs.ts';
 export async function decideEnding(
   db: Connection,
   id: string,
-  ending: 'failed' | 'cancelled',
+  ending: 'failed' | 'rejected' | 'cancelled',
   exceptions: Partial<Record<Phase, ErrorSummary>> = {},
 ): Promise<boolean> {
   const { rowCount } = await db.query(
     `update rowmill.runs r
      set ending = case when ending = 'cancelled' then ending else $2 end, exceptions = exceptions || $3,
        ended_at = null
-     where id = $1 and (ended_at is null or status = 'stopped') and not published
+     where id = $1 and (ended_at is null or status = 'stopped') and not published and not committed
        and not exists (select from rowmill.tasks where run_id = r.id and kind = 'complete'
          and num_nonnulls(lease, receipt, milestone) > 0)`,
     [id, ending, exceptions],

@@ -1,5 +1,6 @@
 import { needsGathering, type PlannedStep } from '@rowmill/core';
 import type { Connection } from '@rowmill/postgres';
+import { firstBits } from '@rowmill/steps';
 
 /** Saves the number of records loaded so far. Returns false if the run has been paused or is ending. */
 export async function saveLoadProgress(db: Connection, id: string, total: number): Promise<boolean> {
@@ -22,10 +23,13 @@ export interface Loaded {
   alreadyDone: number;
   leftToOthers: number;
   keyedBy: string[];
+  /** Then the failure limit is judged only at the end. */
+  atomic?: boolean;
+  totals?: Record<string, string>;
 }
 
 /**
- * Starts a loaded run, so that its blocks get tickets. Each step that needs gathering gets its gather task. False if the
+ * Starts a loaded run, so that its blocks get tickets. Each step that needs gathering gets its gather task, or one for each lane. False if the
  * run has been paused or is ending, unless the load is `prepared`: the run then keeps that state.
  */
 export async function publishLoad(
@@ -35,23 +39,41 @@ export async function publishLoad(
   loaded: Loaded,
   prepared: boolean,
 ): Promise<boolean> {
-  const gathering = plan.flatMap((step, position) => (needsGathering(step) ? [position] : []));
+  const first = 2 ** firstBits(loaded.total);
+  const gathering = plan.flatMap((planned, step): { step: number; lane?: number }[] =>
+    planned.keyed
+      ? Array.from({ length: first }, (_, at) => ({ step, lane: first + at }))
+      : needsGathering(planned)
+        ? [{ step }]
+        : [],
+  );
+  const limits = loaded.atomic ? { failureLimit: null, tolerance: loaded.failureLimit } : {};
   const { rowCount } = await tx.query(
     `with changed as (
        update rowmill.runs r
        set total = l.total, carried = l.carried, layout = $5, shape = l.shape, max_concurrency = l."maxConcurrency",
          reads_query = l."readsQuery", partial = l.partial, already_done = l."alreadyDone",
          left_to_others = l."leftToOthers", keyed_by = l."keyedBy", failure_limit = l."failureLimit",
+         atomic = coalesce(l.atomic, false), tolerance = l.tolerance, totals = coalesce(l.totals, '{}'),
          loaded = true, loaded_at = clock_timestamp(), forced = false,
          status = case status when 'loading' then 'running' else status end,
          ending = coalesce(ending, case when failed - carried_failed > l."failureLimit" then 'stopped' end),
          oldest_origin = (select min(origin_seq) from rowmill.claims where run_id = $1)
        from json_to_record($2) as l(total bigint, carried bigint, shape text, "maxConcurrency" int, "readsQuery" bool,
-         partial bool, "alreadyDone" bigint, "leftToOthers" bigint, "keyedBy" text[], "failureLimit" bigint)
+         partial bool, "alreadyDone" bigint, "leftToOthers" bigint, "keyedBy" text[], "failureLimit" bigint,
+         atomic bool, tolerance bigint, totals jsonb)
        where id = $1 and ($4 or (status = 'loading' and ending is null)) returning id
-     ), tasks as (insert into rowmill.tasks (run_id, kind, step) select id, 'gather', unnest($3::int[]) from changed)
+     ), tasks as (
+       insert into rowmill.tasks (run_id, kind, step, lane, first_index)
+       select id, 'gather', step, lane, case when lane is not null then 0 end from changed, json_to_recordset($3) as g(step int, lane bigint))
      select from changed`,
-    [id, JSON.stringify({ ...loaded, layout: undefined }), gathering, prepared, loaded.layout],
+    [
+      id,
+      JSON.stringify({ ...loaded, ...limits, layout: undefined }),
+      JSON.stringify(gathering),
+      prepared,
+      loaded.layout,
+    ],
   );
   return rowCount === 1;
 }

@@ -38,6 +38,13 @@ export interface Run {
   loaded: boolean;
   partial: boolean;
   published: boolean;
+  /** Known once it has loaded. */
+  atomic: boolean;
+  /** An atomic run's failure limit, in place of `failureLimit`. */
+  tolerance: number | null;
+  /** An atomic run's tables have been written. */
+  committed: boolean;
+  totals: Record<string, string>;
   /** Its `onStart` deleted rows. */
   startDeleted: boolean;
   /** The `seq` of the oldest run whose failed records it has claimed; null if it has claimed none. */
@@ -66,13 +73,18 @@ export const RUN_COLUMNS = `r.id, r.job, r.status, r.ending, r.endings, r.reason
   r.failed - r.carried_failed as "newlyFailed",
   r.total, r.successful, r.failed, r.exceptions, r.created_at as "createdAt", r.started_at as "startedAt",
   r.ended_at as "endedAt", r.seq, r.owner, r.needs_consent as "needsConsent", r.forced, r.partial, r.published,
-  r.start_deleted as "startDeleted",
+  r.start_deleted as "startDeleted", r.atomic, r.tolerance, r.committed, r.totals,
   r.oldest_origin as "oldestOrigin", r.resolved, r.already_done as "alreadyDone", r.left_to_others as "leftToOthers",
   coalesce(extract(epoch from coalesce(r.ended_at, clock_timestamp()) - r.started_at) * 1000, 0)::bigint as elapsed`;
 
 /** Whether the run's present ending publishes what it has staged. */
 export function publishes({ ending, published }: Run): boolean {
   return ending !== null && hasSucceeded(ending) && !published;
+}
+
+/** Whether none of what the run's steps did has taken effect, because it is atomic. */
+export function isWithheld({ atomic, committed }: Run): boolean {
+  return atomic && !committed;
 }
 
 export interface NewRun {

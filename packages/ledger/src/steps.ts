@@ -22,16 +22,17 @@ export interface StepRow extends PlannedStep, StepCounts {
 
 export async function insertSteps(tx: Connection, runId: string, plan: readonly PlannedStep[]): Promise<void> {
   await tx.query(
-    `insert into rowmill.steps (run_id, position, name, accept_policy, aggregator, size, ordered)
-     select $1, position, name, "acceptPolicy", aggregator, size, ordered
-     from json_to_recordset($2) as s(position int, name text, "acceptPolicy" text, aggregator text, size int, ordered bool)`,
+    `insert into rowmill.steps (run_id, position, name, accept_policy, aggregator, size, ordered, keyed)
+     select $1, position, name, "acceptPolicy", aggregator, size, ordered, keyed
+     from json_to_recordset($2) as s(position int, name text, "acceptPolicy" text, aggregator text, size int, ordered bool,
+       keyed text)`,
     [runId, JSON.stringify(plan.map((step, position) => ({ ...step, position })))],
   );
 }
 
 export async function selectSteps(db: Connection, runIds: readonly string[]): Promise<StepRow[]> {
   const { rows } = await db.query<StepRow>(
-    `select run_id as "runId", position, name, accept_policy as "acceptPolicy", aggregator, size, ordered,
+    `select run_id as "runId", position, name, accept_policy as "acceptPolicy", aggregator, size, ordered, keyed,
        accepted, skipped, failed, wrote, overwrote, published,
        case when wait_until > now() - interval '1s' then wait_reason end as "waitReason",
        (select coalesce(sum(count), 0) from rowmill.blocks where run_id = s.run_id and step = s.position) as waiting,

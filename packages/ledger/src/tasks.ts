@@ -10,6 +10,8 @@ export interface Task {
   kind: TaskKind;
   /** The step's position; 0 for a task that has no step. */
   step: number;
+  /** For a gather task of a keyed step. */
+  lane: number | null;
   attempt: number;
   expiries: number;
   crashes: number;
@@ -44,7 +46,7 @@ export async function claimTask(db: Connection, claim: LeaseRequest): Promise<{ 
      from rowmill.runs r
      where t.id = $1 and t.generation = $2 and t.ticketed_at is not null and t.lease is null and r.id = t.run_id
      returning ${RUN_COLUMNS}, json_build_object(
-       'id', t.id, 'lease', t.lease, 'kind', t.kind, 'step', coalesce(t.step, 0), 'attempt', t.attempt,
+       'id', t.id, 'lease', t.lease, 'kind', t.kind, 'step', coalesce(t.step, 0), 'lane', t.lane, 'attempt', t.attempt,
        'expiries', t.expiries, 'crashes', t.crashes, 'suspect', t.suspect,
        'narrowTo', t.narrow_to, 'narrowUntil', t.narrow_until,
        'outageAge', coalesce(extract(epoch from now() - t.outage_since) * 1000, 0)::bigint,
@@ -135,7 +137,7 @@ export interface Release {
   narrow?: { to: number; until: number } | null;
 }
 
-/** Releases a task for a later ticket. Waits for any transaction that pins the lease. False when the lease is lost. */
+/** Releases a task for a later ticket, and a lane's behind the other lanes. Waits for any transaction that pins the lease. False when the lease is lost. */
 export async function releaseTask(db: Connection, task: Task, release: Release = {}): Promise<boolean> {
   const { delay = 0, outage = null, survived = false, attempt = task.attempt } = release;
   const { to, until } =
@@ -145,6 +147,7 @@ export async function releaseTask(db: Connection, task: Task, release: Release =
        not_before = clock_timestamp() + $3::float8 * interval '1ms', attempt = $6, narrow_to = $7, narrow_until = $8,
        outage_since = case when $4::text is not null then coalesce(outage_since, now()) when not $5 then outage_since end,
        outage_reason = coalesce($4, outage_reason),
+       first_index = case when lane is null then first_index else nextval('rowmill.task_ids') end,
        crashes = case when $5 then 0 else crashes end,
        suspect = case when $5 then $7::int is not null else suspect end
      where id = (select id from rowmill.tasks where id = $1 and lease = $2 for update)`,

@@ -16,13 +16,14 @@ export interface TicketedTask {
   kind: TaskKind;
   step: number | null;
   stepName: string | null;
+  lane: number | null;
   generation: number;
   firstIndex: number | null;
   lastIndex: number | null;
   suspect: boolean;
 }
 
-const TICKET_COLUMNS = `t.id, t.run_id as "runId", r.job, r.owner, t.kind, t.step, t.generation, t.suspect,
+const TICKET_COLUMNS = `t.id, t.run_id as "runId", r.job, r.owner, t.kind, t.step, t.lane, t.generation, t.suspect,
   t.first_index as "firstIndex", t.last_index as "lastIndex",
   (select name from rowmill.steps where run_id = t.run_id and position = t.step) as "stepName"`;
 
@@ -46,6 +47,14 @@ const CAN_GATHER = `(
         order by first_index limit coalesce(s.size, 1)) h
   where not s.ordered or s.upstream is null or h.last_index < s.upstream)`;
 
+/** SQL: whether the lane of the task `t` has a record that no record upstream of the step `s` has to precede. */
+const LANE_IS_READY = `(select first_index <= coalesce(s.upstream, first_index) from rowmill.blocks
+  where run_id = $1 and step = s.position and lane = t.lane order by first_index limit 1)`;
+
+/** SQL: how many more tickets of this kind the step `s` may have out. */
+const room = (kind: TaskKind): string => `greatest(0, ${WINDOW} - (select count(*) from rowmill.tasks
+  where run_id = $1 and kind = '${kind}' and step = s.position and ticketed_at is not null))`;
+
 /**
  * Marks as ticketed, and returns, the run's tasks that can start and fit in the window, lowest record first. `most`
  * limits the block and gather tasks. If the run has a `maxConcurrency` and `most` is null, none of those is marked: the
@@ -67,15 +76,21 @@ export async function markTicketed(db: Connection, runId: string, most: number |
             select id, first_index from rowmill.tasks
             where run_id = $1 and kind = 'block' and step = s.position and ticketed_at is null and not_before <= now()
             order by first_index
-            limit greatest(0, ${WINDOW} - (select count(*) from rowmill.tasks
-              where run_id = $1 and kind = 'block' and step = s.position and ticketed_at is not null))) t
+            limit ${room('block')}) t
           where not s.held
           union all
           select t.id, 0 from ready s cross join lateral (
             select id from rowmill.tasks
             where run_id = $1 and kind = 'gather' and step = s.position and ticketed_at is null and not_before <= now()
               and ${CAN_GATHER} offset 0) t
-          where s.held
+          where s.held and s.keyed is null
+          union all
+          select t.id, 0 from ready s cross join lateral (
+            select id from rowmill.tasks t
+            where run_id = $1 and kind = 'gather' and step = s.position and ticketed_at is null and not_before <= now()
+              and ${LANE_IS_READY}
+            order by first_index limit ${room('gather')}) t
+          where s.held and s.keyed is not null and (s.ordered or s.upstream is null)
         ) work order by first_index
         limit coalesce($2, (select 0 from rowmill.runs where id = $1 and max_concurrency is not null)))
        union all

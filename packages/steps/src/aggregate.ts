@@ -1,6 +1,8 @@
 import type { Step } from '@rowmill/core';
 import { flushGroups } from './flush-groups.ts';
 import type { StepHost } from './host.ts';
+import { firstBits } from './keys.ts';
+import { byKey, intoLanes } from './lanes.ts';
 import type { Batch, StepResult } from './run-step.ts';
 
 /**
@@ -17,6 +19,8 @@ export async function aggregate(
   const stored = batch.stage === 'flush';
   if (!aggregator) {
     outcome.leaving = outcome.leaving.concat(ready);
+  } else if (aggregator.kind === 'aggregate' && aggregator.keying) {
+    outcome.staying.push(...intoLanes(byKey(step, aggregator.keying, ready, outcome), firstBits(host.total)));
   } else if (aggregator.kind === 'stream' || aggregator.ordered) {
     outcome.staying.push({ records: ready, stage: 'held' });
   } else if (!stored && aggregator.sink?.transactional === false) {

@@ -9,6 +9,8 @@ export interface Place {
   stage: Stage;
   /** The next verb, in the stage `verbs`. */
   verb: number;
+  /** For held records of a keyed step. */
+  lane?: number | undefined;
 }
 
 /** Some records in input order, encoded. A worker decodes one part at a time, which keeps garbage collection cheap. */
@@ -44,7 +46,7 @@ const FULL_BLOCK = { bytes: 2 * 1024 * 1024, parts: 16 };
 /** Joins neighbouring blocks of one step into larger ones. Ranges of the input are joined only where they touch. */
 export function joinBlocks<T extends Block>(blocks: readonly T[]): T[] {
   const joined: T[] = [];
-  for (const block of blocks.toSorted((a, b) => a.step - b.step)) {
+  for (const block of blocks.toSorted((a, b) => a.step - b.step || (a.lane ?? 0) - (b.lane ?? 0))) {
     const open = joined.at(-1);
     if (open && !isFull(open) && continues(open, block)) open.parts.push(...block.parts);
     else joined.push({ ...block, parts: [...block.parts] });
@@ -59,6 +61,6 @@ function isFull(block: Block): boolean {
 function continues(block: Block, next: Block): boolean {
   const [last, first] = [block.parts.at(-1) as Part, next.parts[0] as Part];
   const inputEnd = last.inputStart === undefined ? undefined : last.inputStart + last.body.length;
-  const samePlace = next.step === block.step && next.stage === block.stage;
+  const samePlace = next.step === block.step && next.stage === block.stage && next.lane === block.lane;
   return samePlace && first.firstIndex > last.lastIndex && first.inputStart === inputEnd;
 }

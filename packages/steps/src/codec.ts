@@ -1,7 +1,7 @@
 import type { ErrorSummary, Rows, Slice, StepError, Vars } from '@rowmill/core';
 import { pack, unpack, unpackLazily } from '@rowmill/core';
 import type { Block, Part, Place } from './block.ts';
-import { type Carrier, LiveRecord, type RecordHome, type RecordState } from './live-record.ts';
+import { type Amounts, type Carrier, LiveRecord, type RecordHome, type RecordState } from './live-record.ts';
 
 /** Stored with every part. A changed format takes a new number, and the old one stays readable. */
 export const ENCODING = {
@@ -11,12 +11,18 @@ export const ENCODING = {
   records: 2,
   /** Only for a stored block of several parts: their bodies, one after another. */
   parts: 3,
-  /** As `records`, with a fourth element in the body: the keys of those records that have their own. */
+  /** As `records`, with more elements in the body: the keys of those records that have their own, and their amounts. */
   keyedRecords: 4,
 } as const;
 
 /** Each element is packed on its own, so that a step decodes only what it uses. */
-type RecordsBody = [current: Uint8Array, origins: Uint8Array, entries: Uint8Array | undefined, keys?: Keys];
+type RecordsBody = [
+  current: Uint8Array,
+  origins: Uint8Array,
+  entries: Uint8Array | undefined,
+  keys?: Keys,
+  amounts?: (Amounts | undefined)[],
+];
 type Current = [
   indexes: number[],
   payloads: unknown[],
@@ -67,7 +73,9 @@ function encodeBody(records: LiveRecord[], { step, stage }: Place): Pick<Part, '
   // In the first step, a record's entry state is read again from its raw form.
   const entries = step > 0 && stage !== 'enter' ? pack(records.map((record) => record.entry)) : undefined;
   const body: RecordsBody = [pack(current), pack(origins), entries];
-  if (records.every(({ ownKey }) => ownKey === undefined)) return { encoding: ENCODING.records, body: pack(body) };
+  const hasAmounts = stage !== 'enter' && records.some(({ amounts }) => amounts);
+  if (hasAmounts) body[4] = records.map(({ amounts }) => amounts);
+  else if (records.every(({ ownKey }) => ownKey === undefined)) return { encoding: ENCODING.records, body: pack(body) };
   body[3] = records.map(({ ownKey }) => ownKey);
   return { encoding: ENCODING.keyedRecords, body: pack(body) };
 }
@@ -117,7 +125,7 @@ export function carrierOf({ raw, line, key, entry }: Provenance, home: RecordHom
 }
 
 function decodeRecords({ body, firstIndex }: Part, step: number, home: RecordHome): LiveRecord[] {
-  const [currentBytes, originBytes, entryBytes, keys] = unpack<RecordsBody>(body);
+  const [currentBytes, originBytes, entryBytes, keys, amounts] = unpack<RecordsBody>(body);
   const origins = unpackLazily<Origins>(originBytes);
   const entries = entryBytes && unpackLazily<RecordState[]>(entryBytes);
   const untouched = unpackLazily<Current>(currentBytes);
@@ -133,6 +141,7 @@ function decodeRecords({ body, firstIndex }: Part, step: number, home: RecordHom
   };
   const [indexes, payloads, vars, errors] = unpack<Current>(currentBytes);
   const records = indexes.map((index, at) => new LiveRecord(carrier, at, index, payloads[at], vars[at], errors[at]));
+  if (amounts) for (const [at, record] of records.entries()) record.amounts = amounts[at];
   return records.filter(({ index }) => index >= firstIndex);
 }
 

@@ -22,23 +22,42 @@ export interface Unflushed {
   retry: { attempt: number; delay: number } | undefined;
 }
 
-/** Passes records to the aggregator in groups, for as long as the pacer allows. The pass's attempt is the first group's. */
+/** Passes records to the aggregator in groups of one size, for as long as the pacer allows. */
 export async function flushGroups(
   pass: Pass,
   records: LiveRecord[],
   { size, final, encoded }: Grouping,
 ): Promise<Unflushed> {
+  const count = records.length === 0 ? 0 : (final ? Math.ceil : Math.floor)(records.length / size);
+  const groups = Array.from({ length: count }, (_, at) => records.slice(at * size, (at + 1) * size));
+  const rest = await flushEach(pass, groups, { encoded: records.length <= size ? encoded : undefined });
+  const left = rest.groups.flat().concat(records.slice(count * size));
+  return { records: left, pieceSize: size * rest.pieceSize, retry: rest.retry };
+}
+
+export interface Flushing {
+  /** For the first group, while it is whole. */
+  encoded?: unknown;
+  /** Called just before each group's turn. It gives the records that may go. */
+  admit?(group: LiveRecord[]): LiveRecord[];
+}
+
+/** As `flushGroups`, for groups that have been made. The pass's attempt is the first group's. `pieceSize` counts groups. */
+export async function flushEach(
+  pass: Pass,
+  groups: LiveRecord[][],
+  { encoded, admit }: Flushing = {},
+): Promise<Omit<Unflushed, 'records'> & { groups: LiveRecord[][] }> {
   const { step, host, outcome } = pass;
   const aggregator = step.aggregator as GroupAggregator;
-  const groups = records.length === 0 ? 0 : (final ? Math.ceil : Math.floor)(records.length / size);
-  const pacer = new Pacer(pass, groups);
-  let waiting: LiveRecord[] = [];
+  const pacer = new Pacer(pass, groups.length);
+  const waiting: LiveRecord[][] = [];
   let retry: Unflushed['retry'];
   let done = 0;
 
   async function flush(group: LiveRecord[], attempt: number): Promise<void> {
     if (outcome.interruption) {
-      waiting = waiting.concat(group);
+      waiting.push(group);
       return;
     }
     // A handler may change records before it throws, and they must not be changed twice.
@@ -46,7 +65,7 @@ export async function flushGroups(
     const scope = host.open(`group-${group[0]?.index}-${group.length}`, aggregator.sink ? undefined : 'aggregator');
     scope.records = group;
     const given = aggregator.sink ? [...group] : group.map(({ view }) => view);
-    const extra = encoded !== undefined && group.length === records.length ? [encoded] : [];
+    const extra = encoded !== undefined && group === groups[0] ? [encoded] : [];
     const blame = await runInScope(scope, (context) => aggregator.handler(given, context, ...extra), pass);
     const ruling = blame && judge(outcome, step, blame.error, attempt);
 
@@ -71,13 +90,14 @@ export async function flushGroups(
       outcome.staying.push({ records: group, stage: 'flush', ...nextAttempt(step, attempt) });
     } else {
       if (ruling === 'retry') retry = nextAttempt(step, attempt);
-      waiting = waiting.concat(group);
+      waiting.push(group);
     }
   }
 
-  for (; done < groups && !retry && pacer.mayGoOn(done); done++) {
-    await flush(records.slice(done * size, (done + 1) * size), done === 0 ? pass.attempt : 0);
+  for (; done < groups.length && !retry && pacer.mayGoOn(done); done++) {
+    const group = admit ? admit(groups[done] as LiveRecord[]) : (groups[done] as LiveRecord[]);
+    if (group.length > 0) await flush(group, done === 0 ? pass.attempt : 0);
   }
-  const rest = waiting.concat(records.slice(done * size));
-  return { records: rest, pieceSize: size * pacer.pieceSize(Math.ceil(rest.length / size)), retry };
+  const rest = waiting.concat(groups.slice(done));
+  return { groups: rest, pieceSize: pacer.pieceSize(rest.length), retry };
 }

@@ -34,6 +34,8 @@ export interface StepHost {
   /** `label` tells this scope from the step's others, and is the same on every attempt. Sinks and hooks name no `handlers`. */
   open(label: number | string, handlers?: Handlers): Scope;
   readonly clock: Clock;
+  /** How many records the run has. */
+  readonly total: number;
   /** The transaction should commit soon. */
   readonly full: boolean;
   /** The process is shutting down. */

@@ -3,6 +3,8 @@ export * from './block.ts';
 export * from './codec.ts';
 export * from './flush-groups.ts';
 export * from './host.ts';
+export * from './keys.ts';
+export * from './lanes.ts';
 export * from './live-record.ts';
 export * from './outcome.ts';
 export { COMMIT_INTERVAL } from './pacer.ts';

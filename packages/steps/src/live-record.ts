@@ -34,6 +34,8 @@ export interface RecordHome {
  */
 export type RecordState = [payload: unknown, vars: Vars | undefined];
 
+export type Amounts = (string | undefined)[];
+
 /** The part that a record was decoded from. It gives, on demand, what most records never need. */
 export interface Carrier {
   home: RecordHome;
@@ -57,6 +59,8 @@ export class LiveRecord implements GroupRecord {
   readonly index: number;
   payload: unknown;
   errors: readonly StepError[];
+  /** What it adds to the totals when it leaves its step, by the verb's place. */
+  amounts: Amounts | undefined;
   #vars: Vars | undefined;
   /** Whether `#vars` is in the form that handlers see, and not in that of a `RecordState`. */
   #expanded = false;

@@ -79,6 +79,7 @@ export interface Rest {
   records: LiveRecord[];
   stage: Stage;
   verb?: number;
+  lane?: number;
   /** Tries that have failed so far. */
   attempt?: number;
   delay?: number;
@@ -112,6 +113,7 @@ export function emptyOutcome(): Outcome {
 /** Fails the record in the step, and sends it on. */
 export function failRecord(outcome: Outcome, step: Step, record: LiveRecord, thrown: unknown): void {
   if (record.detach()) record.state = record.entry;
+  record.amounts = undefined;
   addFailure(outcome, record, { step: step.name, ...summarize(thrown) }, thrown);
   outcome.leaving.push(record);
 }

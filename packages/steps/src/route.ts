@@ -1,6 +1,8 @@
 import type { Step } from '@rowmill/core';
+import { Sum } from '@rowmill/core';
 import type { Block } from './block.ts';
 import { encodeBlocks } from './codec.ts';
+import { type Blocker, blockersOf } from './keys.ts';
 import { byIndex, type LiveRecord } from './live-record.ts';
 import { type Outcome, type PackedFailure, packFailures } from './outcome.ts';
 import { policyAccepts } from './run-step.ts';
@@ -23,6 +25,9 @@ export interface Routed extends Pick<Outcome, 'accepted' | 'skipped'> {
   passedOver: number[];
   /** Records that have reached the end without failing. */
   successful: number;
+  /** What the records that have left the step add to its totals, by name. */
+  totals?: [name: string, amount: string][];
+  blockers: Blocker[];
 }
 
 /** Records on their way to later steps, in input order, by the step's position. */
@@ -38,10 +43,16 @@ export function route(steps: readonly Step[], position: number, outcome: Outcome
 export function routeInto(travelling: Travelling, steps: readonly Step[], position: number, outcome: Outcome): Routed {
   const { leaving, staying, accepted, skipped } = outcome;
   const failures = packFailures(outcome.failures, position);
-  const routed: Routed = { ...putBack([], position, 0), accepted, skipped, failures };
+  const routed: Routed = {
+    ...putBack([], position, 0),
+    accepted,
+    skipped,
+    failures,
+    totals: sumUp(steps[position] as Step, leaving),
+  };
 
-  for (const { records, stage, verb = 0, attempt = 0, delay = 0, size } of staying) {
-    const blocks = encodeBlocks(records.sort(byIndex), { step: position, stage, verb }, size);
+  for (const { records, stage, verb = 0, lane, attempt = 0, delay = 0, size } of staying) {
+    const blocks = encodeBlocks(records.sort(byIndex), { step: position, stage, verb, lane }, size);
     routed.staying.push(...due(blocks, attempt, delay));
   }
 
@@ -54,10 +65,21 @@ export function routeInto(travelling: Travelling, steps: readonly Step[], positi
     for (; next < steps.length && !policyAccepts((steps[next] as Step).acceptPolicy, records === failed); next++) {
       routed.passedOver[next] = (routed.passedOver[next] ?? 0) + records.length;
     }
+    for (let at = position; records === failed && at < next; at++)
+      routed.blockers = routed.blockers.concat(blockersOf(steps, at, failed));
     if (next < steps.length) travelling.set(next, records.concat(travelling.get(next) ?? []).sort(byIndex));
     else if (records === sound) routed.successful = records.length;
   }
   return routed;
+}
+
+function sumUp({ verbs }: Step, records: readonly LiveRecord[]): Routed['totals'] {
+  return verbs.flatMap((verb, at) => {
+    if (verb.kind !== 'total') return [];
+    const sum = new Sum();
+    for (const { amounts } of records) if (amounts?.[at] !== undefined) sum.add(amounts[at]);
+    return [[verb.name, String(sum)]];
+  });
 }
 
 export function onwardBlocks(travelling: Travelling): NextBlock[] {
@@ -67,7 +89,7 @@ export function onwardBlocks(travelling: Travelling): NextBlock[] {
 /** Blocks that go back as they are. */
 export function putBack(blocks: readonly Block[], step: number, attempt: number): Routed {
   const counts = { accepted: 0, skipped: 0, passedOver: [], successful: 0 };
-  return { step, staying: due(blocks, attempt), onward: [], failures: [], ...counts };
+  return { step, staying: due(blocks, attempt), onward: [], failures: [], blockers: [], ...counts };
 }
 
 export function due(blocks: readonly Block[], attempt = 0, delay = 0): NextBlock[] {

@@ -1,5 +1,5 @@
 import type { Context, Handler, Step, Verb } from '@rowmill/core';
-import { isPromiseLike, JobError, quote } from '@rowmill/core';
+import { isPromiseLike, JobError, quote, toAmount } from '@rowmill/core';
 import { type Pass, runInScope, type Scope } from './host.ts';
 import { byIndex, type LiveRecord } from './live-record.ts';
 import { failRecord, judge, nextAttempt } from './outcome.ts';
@@ -156,23 +156,27 @@ function applyVerbs(
     if (isPromiseLike(value)) {
       return Promise.resolve(value).then((resolved) => {
         // After a timeout the record is no longer this handler's to change.
-        if (scope.closed || !assign(verb, record, resolved)) return 'skipped';
+        if (scope.closed || !assign(verb, at, record, resolved)) return 'skipped';
         if (followed) ownership?.copyWhatIsNew();
         return applyVerbs(pass, scope, record, at + 1, ownership);
       });
     }
-    if (!assign(verb, record, value)) return 'skipped';
+    if (!assign(verb, at, record, value)) return 'skipped';
     if (followed) ownership?.copyWhatIsNew();
   }
   return checked(record, 'through', !pass.last);
 }
 
 /** Applies a handler's result. False when the accept expression, which has no verb, turned the record down. */
-function assign(verb: Verb | undefined, record: LiveRecord, value: unknown): boolean {
+function assign(verb: Verb | undefined, at: number, record: LiveRecord, value: unknown): boolean {
   if (verb === undefined) return Boolean(value);
   if (verb.kind === 'map') record.payload = value;
   else if (verb.kind === 'set') record.vars[verb.name] = value;
   else if (verb.kind === 'setAll') record.vars[verb.name] = onePerRecord(verb.name, value, 1)[0];
+  else if (verb.kind === 'total') {
+    record.amounts ??= [];
+    record.amounts[at] = toAmount(verb.name, value);
+  }
   return true;
 }
 

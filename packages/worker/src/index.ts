@@ -1,8 +1,17 @@
-import { stepsOf } from '@rowmill/core';
-import { consumeTasks, type Host, type Service, serviceOf, stepQueue } from '@rowmill/engine';
+import { type GroupAggregator, stepsOf } from '@rowmill/core';
+import {
+  consumeTasks,
+  gatherGroups,
+  gatherWholeKeys,
+  type Host,
+  type Service,
+  serviceOf,
+  stepQueue,
+  type Work,
+} from '@rowmill/engine';
 import { workOnBlock } from './block.ts';
 
-/** Takes blocks from the queue of every step of every job, or of the `steps` named. */
+/** Takes blocks and lanes from the queue of every step of every job, or of the `steps` named. */
 export function startWorker(host: Host, { steps }: { steps?: readonly string[] } = {}): Promise<Service> {
   const takes = (step: string): boolean => steps?.includes(step) ?? true;
   return serviceOf(
@@ -15,9 +24,16 @@ export function startWorker(host: Host, { steps }: { steps?: readonly string[] }
             queue: stepQueue(job.name, name),
             concurrency: host.concurrency,
             gated: true,
-            perform: (work) => workOnBlock(work, takes),
+            perform: (work) => (work.task.kind === 'block' ? workOnBlock(work, takes) : workOnLane(work)),
           }),
         ),
     ),
   );
+}
+
+function workOnLane(work: Work): Promise<void> {
+  const aggregator = work.steps[work.task.step]?.aggregator as GroupAggregator;
+  return aggregator.keying?.by === 'groupBy'
+    ? gatherWholeKeys(work, aggregator.keying)
+    : gatherGroups(work, aggregator);
 }

@@ -8,6 +8,7 @@ export const STATUSES = {
   completed: { label: 'Completed', tone: 'good', ended: true },
   completed_with_failures: { label: 'Completed with failures', tone: 'warn', ended: true },
   stopped: { label: 'Stopped', tone: 'bad', ended: true },
+  rejected: { label: 'Rejected', tone: 'bad', ended: true },
   failed: { label: 'Failed', tone: 'bad', ended: true },
   cancelled: { label: 'Cancelled', tone: 'quiet', ended: true },
   skipped: { label: 'Skipped', tone: 'warn', ended: true },

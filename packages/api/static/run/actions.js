@@ -28,7 +28,7 @@ export function Actions({ run, onChange }) {
       ${going && button('pause', 'Pause', () => tellAtOnce('pause'))}
       ${mayResume && button('resume', 'Resume', resume)}
       ${!mayResume && run.failedOnCompletePhase && button('resume', 'Run On Complete again', resume)}
-      ${STATUSES[status].ended && run.openFailures > 0 && button('retry', 'Retry failures', () => setOpen('retry'))}
+      ${STATUSES[status].ended && run.openFailures > 0 && !run.withheld && button('retry', 'Retry failures', () => setOpen('retry'))}
       ${(going || held) && button('cancel', 'Cancel', () => setOpen('cancel'))}
     </div>
     <p class="form-error" role="alert">${refusal?.message}</p>

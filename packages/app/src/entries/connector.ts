@@ -162,9 +162,12 @@ export {
   type Watermark,
   aDatabase,
   attachOriginals,
+  countLines,
   originalsOf,
+  readOnlyError,
   rowKey,
   sqlStateOf,
+  textAsCells,
   watchParams,
 } from '@rowmill/core';
 
@@ -185,7 +188,6 @@ export {
   receiptsOn,
   sqlTokens,
   subquery,
-  textAsCells,
   toLocalTime,
   toMoneyText,
   valuesAround,

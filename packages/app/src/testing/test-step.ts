@@ -47,6 +47,8 @@ export async function testStep<F extends Flow>(
     maxFailedPercent: undefined,
     source: undefined,
     filter: undefined,
+    atomic: false,
+    verify: undefined,
     onComplete: undefined,
     steps: [...stepsLeadingTo(entering, name), step],
   };

@@ -41,6 +41,7 @@ export function formatReport(report: RunView, options: ReportOptions): string {
     otherRuns(report),
     troubles(report, paint),
     stepTable(report, paint),
+    totalsTable(report, paint),
     errorTable(report.errors, paint),
     passedOverTable(report.passedOver, paint),
     hints(report, options),
@@ -53,7 +54,7 @@ function summary(report: RunView, paint: Paint): string {
   const { job, status, batchJobInstanceId, elapsedTimeInMillis: millis, processedRecords } = report;
   const rate = millis >= 1000 && processedRecords >= 1000 ? ` (${count((processedRecords / millis) * 1000)}/s)` : '';
   const counts = [
-    `${count(report.successfulRecords)} successful`,
+    `${count(report.successfulRecords)} ${report.withheld ? 'passed' : 'successful'}`,
     `${count(report.failedRecords)} failed`,
     report.unprocessedRecords > 0 && `${count(report.unprocessedRecords)} unprocessed`,
   ];
@@ -111,6 +112,11 @@ export function stepTable(report: Report & Partial<RunView>, paint: Paint): stri
   return rows.length === 0 ? '' : table(columns, rows, paint);
 }
 
+export function totalsTable({ totals }: Report, paint: Paint): string {
+  const rows = Object.entries(totals);
+  return rows.length === 0 ? '' : table([{ title: 'Total' }, { title: 'Sum', right: true }], rows, paint);
+}
+
 export function errorTable(errors: ErrorCount[], paint: Paint): string {
   if (errors.length === 0) return '';
   const columns = [{ title: 'Error' }, { title: 'Step' }, { title: 'Records', right: true }, { title: 'For example' }];
@@ -137,7 +143,8 @@ function hints(view: RunView, options: ReportOptions): string {
     needsConsent && status === 'paused' && `To drop the run: rowmill cancel ${id}`,
     ((status === 'paused' && !needsConsent) || view.abandoned) && `To go on: ${resume}`,
     view.failedOnCompletePhase && status !== 'skipped' && `To run On Complete again: ${resume}`,
-    openFailures > 0 && `To get the failed records: rowmill failures ${id} > rejects.csv`,
+    openFailures > 0 && `To ${view.withheld ? 'see' : 'get'} the failed records: rowmill failures ${id} > rejects.csv`,
+    status === 'rejected' && 'Correct the whole input, and run it again.',
     canRetry && `To run them again, after a fix: ${resumeCommand(id, options, 'retry')}`,
   ];
   return harmless(lines.filter(Boolean).join('\n'));

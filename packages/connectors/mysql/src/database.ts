@@ -1,4 +1,4 @@
-import { type DryRunDatabase, JobError, type QueryResult } from '@rowmill/core';
+import { type DryRunDatabase, JobError, type QueryResult, readOnlyError } from '@rowmill/core';
 import { receiptsOn } from '@rowmill/sql';
 import { setClock, zoneOfSession } from './driver/clock.ts';
 import { ERRNO, errnoOf } from './driver/errors.ts';
@@ -77,7 +77,7 @@ function read<Row>(
     session.spoiled ||= statement.undo !== undefined;
     return runQuery<Row>(statement, values, { session, clock: await setClock(session, timeZone) }).catch((error) => {
       if (errnoOf(error) !== ERRNO.readOnlyTransaction) throw error;
-      throw new JobError("A database in uses can only be read. To write to it, make it a step's database.");
+      throw readOnlyError(error);
     });
   });
 }

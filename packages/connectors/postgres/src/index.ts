@@ -7,6 +7,7 @@ export { openPostgres, type PostgresOptions } from './driver/postgres.ts';
 export { postgres } from './handle.ts';
 export { type Begin, type TaskDatabase, taskDatabase } from './jobs/database.ts';
 export { BRIEF_LOCK_WAITS, drySessionOn } from './jobs/dry-session.ts';
+export type { PostgresSavepoint } from './jobs/savepoint.ts';
 export type { PostgresTransaction } from './jobs/transaction.ts';
 export { runScript } from './script.ts';
 export { describeTable } from './tables/describe.ts';

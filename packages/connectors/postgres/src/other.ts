@@ -1,6 +1,6 @@
 // A Postgres that is not the ledger's. Every statement is in a transaction, every setting is local to that, and no
 // statement has a name. So a pooler may pass the server's connection on after each transaction.
-import { type AnyRow, type DryRunDatabase, JobError, sqlStateOf } from '@rowmill/core';
+import { type AnyRow, type DryRunDatabase, sqlStateOf } from '@rowmill/core';
 import { exposeOriginals, receiptsOn } from '@rowmill/sql';
 import { Client, connectFirst } from './driver/connect.ts';
 import type { Connection, PgTransaction } from './driver/connection.ts';
@@ -13,7 +13,7 @@ import { drySessionOn } from './jobs/dry-session.ts';
 import { LeftoverTracker } from './jobs/leftovers.ts';
 import { Precedents } from './jobs/precedents.ts';
 import { readerOn } from './jobs/reader.ts';
-import { readStatement } from './jobs/statement.ts';
+import { explainWrite, readStatement } from './jobs/statement.ts';
 import { PostgresTransaction, YIELD_LOCKS } from './jobs/transaction.ts';
 import { runScript } from './script.ts';
 import { describeTable } from './tables/describe.ts';
@@ -22,7 +22,6 @@ const IDLE_MS = 10_000;
 const SETTINGS = settingsFor('local');
 /** Nobody ends a transaction that has no name, so the server must, if its process freezes with a receipt locked. */
 const NO_IDLING = `set local idle_in_transaction_session_timeout = '4s'`;
-const READ_ONLY = '25006';
 const NOT_IN_A_TRANSACTION = '25001';
 
 /** Behind a pooler a transaction's process is not known beforehand, so it is found by the transaction's name. */
@@ -119,12 +118,4 @@ export async function openOther(url: string, { connections }: { connections: num
       await Promise.all([transactions.close(), cursors.close(), short.close()]);
     },
   };
-}
-
-/** The code is also a standby's, and would pass for an outage. */
-function explainWrite(error: Error): never {
-  if (sqlStateOf(error) !== READ_ONLY) throw error;
-  throw new JobError(
-    `A database in uses can only be read (${error.message}). To write to it, make it a step's database.`,
-  );
 }

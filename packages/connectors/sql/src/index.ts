@@ -3,7 +3,7 @@ export { misfit } from './sinks/cell.ts';
 export { findRepeats } from './sinks/cell-rows.ts';
 export { insertInto, insertRows } from './sinks/insert.ts';
 export { type ReplaceOptions, replaceTable } from './sinks/replace.ts';
-export { cellsAsText, textAsCells } from './sinks/text-rows.ts';
+export { cellsAsText } from './sinks/text-rows.ts';
 export { type UpsertOptions, upsertInto } from './sinks/upsert.ts';
 export { firstRow, subquery, valuesAround } from './source/query.ts';
 export { type SqlOptions, sql } from './source/sql.ts';

@@ -28,6 +28,8 @@ export interface JobOptions<Params = AnyRow, Uses = Empty> {
    * again can double nothing.
    */
   duplicates?: Duplicates;
+  /** Whole or not at all: tables, files and submitted runs are written at the end, unless the run is `rejected`. */
+  atomic?: boolean;
   /** The database behind `db`, the table sinks and `sql()`. Default: that of `DATABASE_URL`. */
   database?: DatabaseHandle;
   /** The zone in which `db` and the table sinks read and write local times, such as `'Europe/Paris'`. Default: the database's. */
@@ -160,6 +162,9 @@ export interface JobBuilder<F extends Flow = NewFlow<AnyRow, Empty>> {
     options: StepOptions<EntryOf<F, NoInfer<Policy>, NoInfer<Name>, NoInfer<Pure>>, Policy, Accepts, Pure>,
     build: (step: StepBuilder<EntryOf<F, Policy, Name, Pure>>) => BuiltStep<Payload, Made, Added>,
   ): JobBuilder<AfterStep<F, Name, Reach<Policy, Accepts>, Payload, Made, Added>>;
+
+  /** For an atomic job: the last word before its run commits. Throw, or return false, to reject the run. */
+  verify(fn: (report: Report<F['steps']>, context: ContextOf<F>) => unknown): JobBuilder<F>;
 
   /** Runs once when a run ends, however it ends. */
   onComplete(

@@ -8,6 +8,7 @@ import { quote } from '../wording.ts';
 import { toSource } from './from.ts';
 import type { AnyJob, JobBuilder, JobOptions, NewFlow } from './job-types.ts';
 import {
+  aBoolean,
   aCount,
   aDatabase,
   aFunction,
@@ -83,6 +84,7 @@ const JOB_OPTIONS = {
   maxConcurrency: aCount('Leave it out for no limit.'),
   schedulingStrategy: oneOf('ORDERED_SEQUENTIAL', 'ROUND_ROBIN'),
   duplicates: oneOf('run', 'refuse'),
+  atomic: aBoolean,
   database: aDatabase,
   timeZone: aTimeZone,
   params: aSchema,
@@ -112,6 +114,7 @@ export function job<Params = AnyRow, Uses = Empty>(
     maxConcurrency: given.maxConcurrency,
     schedulingStrategy: given.schedulingStrategy ?? 'ORDERED_SEQUENTIAL',
     duplicates: given.duplicates,
+    atomic: given.atomic ?? false,
     database: given.database,
     timeZone: given.timeZone,
     params: given.params,
@@ -122,13 +125,19 @@ export function job<Params = AnyRow, Uses = Empty>(
     source: undefined,
     filter: undefined,
     steps: [],
+    verify: undefined,
     onComplete: undefined,
   }) as JobBuilder<NewFlow<Params, Uses>>;
 }
 
 function chain(job: Job): AnyJob {
   const where = `Job "${job.name}"`;
-  const hook = (name: 'onStart' | 'onComplete') => (fn: unknown) => {
+  const hook = (name: 'onStart' | 'verify' | 'onComplete') => (fn: unknown) => {
+    if (name === 'verify' && !job.atomic) {
+      throw mistake(
+        `${where}: .verify could not take back what the steps have written. Give the job { atomic: true }.`,
+      );
+    }
     if (job[name]) throw mistake(`${where}: .${name} is there twice. Make the two functions one.`);
     return chain({ ...job, [name]: aFunction(fn, `${where}: .${name}'s argument`) });
   };
@@ -137,6 +146,7 @@ function chain(job: Job): AnyJob {
     [JOB]: job,
     name: job.name,
     onStart: hook('onStart'),
+    verify: hook('verify'),
     onComplete: hook('onComplete'),
 
     on: (trigger: unknown) =>
@@ -165,7 +175,13 @@ function chain(job: Job): AnyJob {
         throw mistake(`${where}: there are two steps named "${name}". Rename one.`);
       }
       const [options, build] = rest.length < 2 ? [undefined, rest[0]] : rest;
-      return chain({ ...job, steps: [...job.steps, buildStep(`${where}, step "${name}"`, name, options, build)] });
+      const step = buildStep(`${where}, step "${name}"`, name, options, build);
+      if (job.atomic && step.database) {
+        throw mistake(
+          `${where}, step "${name}": an atomic job writes one database, so give database to the job. To read another, put it in uses.`,
+        );
+      }
+      return chain({ ...job, steps: [...job.steps, step] });
     },
   });
 }

@@ -47,13 +47,17 @@ export interface StepOptions<E extends Entry, Policy extends AcceptPolicy, Accep
 }
 
 /** How `.aggregate` makes its groups and handles their failures. */
-export interface AggregateOptions {
+export interface AggregateOptions<Record = JobRecord> {
   /** Every group has exactly this many records, but the run's last. Leave it out to get whatever each block yields. */
   size?: number;
   /** Flushes one group at a time, in input order. */
   ordered?: boolean;
   /** When a group throws, halves it until the guilty records fail alone. Otherwise the whole group fails. */
   isolate?: boolean;
+  /** Gives a record's key. The function is called once for each key, with all of its records in input order. */
+  groupBy?: (record: Record) => unknown;
+  /** Gives a record's key. A key's records arrive in input order, one to a group. Those behind a failed one fail as `BLOCKED`. */
+  orderBy?: (record: Record) => unknown;
 }
 
 /** What a step's function returns. `Made` is the union of the payloads that it made, `Added` the variables it set. */
@@ -61,6 +65,9 @@ export interface BuiltStep<Payload, Made, Added> {
   /** Carries types down the chain; never set. */
   readonly types?: { payload: [Payload]; made: [Made]; added: [Added] };
 }
+
+/** Null, and empty text, add nothing. */
+type Amount = string | number | bigint | null;
 
 /** The verbs of a step. They run in order on each record, and may be sync or async. */
 export interface StepBuilder<E extends Entry, Payload = E['payload'], Made = never, Added = Empty>
@@ -85,6 +92,12 @@ export interface StepBuilder<E extends Entry, Payload = E['payload'], Made = nev
     fn: (records: RecordIn<E, Payload, Added>[], context: E['context']) => readonly Value[] | Promise<readonly Value[]>,
   ): StepBuilder<E, Payload, Made, Merge<Added, Record<Name, Value>>>;
 
+  /** Adds what the function returns to the report's `totals[name]`, exactly, unless the record fails in this step. */
+  total(
+    name: string,
+    fn: (record: RecordIn<E, Payload, Added>, context: E['context']) => Amount | Promise<Amount>,
+  ): StepBuilder<E, Payload, Made, Added>;
+
   /** Runs the function for its effects. Throw to fail the record. */
   tap(
     fn: (record: RecordIn<E, Payload, Added>, context: E['context']) => unknown,
@@ -93,7 +106,7 @@ export interface StepBuilder<E extends Entry, Payload = E['payload'], Made = nev
   /** Ends the step: hands the records that got this far to a function or a sink, in groups. */
   aggregate(
     target: Sink<Payload> | ((records: GroupIn<E, Payload, Added>[], context: E['context']) => unknown),
-    options?: AggregateOptions,
+    options?: AggregateOptions<RecordIn<E, Payload, Added>>,
   ): BuiltStep<Payload, Made, Added>;
 
   /** Ends the step: hands over all of its records in one call, in input order and bounded memory. Not called for none. */

@@ -1,4 +1,4 @@
-import type { Handler, Step, Verb } from '../job.ts';
+import type { Handler, Keying, Step, Verb } from '../job.ts';
 import type { Sink } from '../sink.ts';
 import {
   aBoolean,
@@ -46,6 +46,8 @@ const AGGREGATE_OPTIONS = {
   size: aCount('Leave it out to get whatever each block yields.'),
   ordered: aBoolean,
   isolate: aBoolean,
+  groupBy: aFunction<Keying['handler']>,
+  orderBy: aFunction<Keying['handler']>,
 };
 
 const aVariableName = mustBe<string>(
@@ -85,7 +87,7 @@ function buildBody(where: string, build: unknown): Body {
       extend(verb, (subject) => ({ verbs: [...body.verbs, make(subject)] }));
     const plain = (kind: 'map' | 'tap') => (fn: unknown) =>
       add(kind, (subject) => ({ kind, handler: aFunction(fn, `${subject}'s argument`) }));
-    const named = (kind: 'set' | 'setAll') => (name: unknown, fn: unknown) =>
+    const named = (kind: 'set' | 'setAll' | 'total') => (name: unknown, fn: unknown) =>
       add(kind, (subject) => ({
         kind,
         name: aVariableName(name, `${subject}'s first argument, the variable's name,`),
@@ -97,6 +99,7 @@ function buildBody(where: string, build: unknown): Body {
       tap: plain('tap'),
       set: named('set'),
       setAll: named('setAll'),
+      total: named('total'),
       parse: (schema: unknown) =>
         add('parse', (subject) => ({ kind: 'map', handler: parserFor(aSchema(schema, `${subject}'s argument`)) })),
       aggregate: (target: unknown, options: unknown) =>
@@ -128,16 +131,40 @@ function toAggregator(
   options: AggregateOptions,
   subject: string,
 ): Aggregator {
-  const { size, ordered, isolate = false } = options;
+  const keying = keyingOf(target, options, subject);
+  const { size, ordered = keying && keying.by === 'orderBy', isolate = false } = options;
   if (typeof target === 'function') {
     const handler = target as () => unknown;
     if (verb === 'stream') return { kind: verb, handler, sink: undefined };
-    return { kind: verb, handler, size, ordered: ordered ?? false, isolate, sink: undefined };
+    return { kind: verb, handler, size, ordered: ordered ?? false, isolate, keying, sink: undefined };
   }
 
   const aSink = mustBe<Sink>(`a function, or a sink such as insertInto('table')`, () => isKind(target, 'sink'));
   const sink = aSink(target, `${subject}'s argument`);
   if (sink.takes === 'stream') return { kind: 'stream', handler: sink.write.bind(sink), sink };
   const handler = sink.write.bind(sink);
-  return { kind: 'aggregate', handler, size, ordered: ordered ?? sink.ordered, isolate: sink.transactional, sink };
+  return {
+    kind: 'aggregate',
+    handler,
+    size,
+    ordered: ordered ?? sink.ordered,
+    isolate: sink.transactional,
+    keying,
+    sink,
+  };
+}
+
+function keyingOf(target: unknown, options: AggregateOptions, subject: string): Keying | undefined {
+  const by = options.groupBy ? 'groupBy' : 'orderBy';
+  const handler = options[by];
+  if (!handler) return undefined;
+  const rivals = by === 'groupBy' ? (['orderBy', 'ordered', 'size', 'isolate'] as const) : (['ordered'] as const);
+  const rival = rivals.find((name) => options[name] !== undefined);
+  if (rival) throw mistake(`${subject} cannot have both ${by} and ${rival}. Leave one out.`);
+  const sink = isKind(target, 'sink') ? (target as Sink) : undefined;
+  if (sink && by === 'groupBy') throw mistake(`${subject}: groupBy needs a function, which gets each key's records.`);
+  if (sink && (sink.takes === 'stream' || sink.ordered)) {
+    throw mistake(`${subject}: this sink takes all records in input order already. Leave orderBy out.`);
+  }
+  return { by, handler };
 }

@@ -22,6 +22,7 @@ import { forEachQueue, issueTickets, nudge, startRuns, ticketId, wakeTracker } f
 import { risksOfResuming } from './late-records.ts';
 import { handOver, isAttended } from './owners.ts';
 import { overLimit } from './reasons.ts';
+import { withheldError } from './restarts.ts';
 import type { Command } from './submit.ts';
 import { requireRun } from './view.ts';
 
@@ -51,6 +52,12 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
     throw new UserError('invalid', `The failure limit must be a whole number, or -1 for none, but is ${given}.`);
   }
   const run = await requireRun(engine, id);
+  if (maxFailedRecords !== undefined && run.atomic && !hasEnded(run.status)) {
+    throw new UserError(
+      'conflict',
+      `Run ${id} is atomic, so its failure limit cannot be changed. Resume it without one.`,
+    );
+  }
   const failureLimit = maxFailedRecords === -1 ? null : maxFailedRecords;
   const action = await chooseAction(engine, run, failureLimit, options);
 
@@ -109,6 +116,7 @@ async function chooseAction(
     return 'continue';
   }
   if (run.exceptions.complete && newLimit === undefined && !publishes(run)) return 'complete-again';
+  if (status === 'rejected') throw withheldError(run);
   if (!staysStopped) throw refusal(run, 'resumed');
   const remedy = 'Resume it with a higher --max-failed-records, or -1 for no limit.';
   throw new UserError('conflict', `Run ${id} stays stopped: ${overLimit({ ...run, failureLimit })} ${remedy}`);

@@ -18,6 +18,7 @@ export function explainRun(
   inDoubt: boolean,
 ): string | null {
   if (run.status === 'stopped') return run.reason ?? overLimit(run);
+  if (run.status === 'rejected') return run.reason ?? 'Nothing has been written.';
   if (run.endedAt !== null || (run.status === 'paused' && run.ending !== 'cancelled')) return run.reason;
   if (inDoubt) {
     const outage = outages.find(({ runId }) => runId === run.id)?.reason;

@@ -8,6 +8,7 @@ import {
 } from '@rowmill/core';
 import {
   type Connection,
+  isWithheld,
   type OpenRecord,
   type Run,
   type Standing,
@@ -41,6 +42,14 @@ export function isRetriable(
   return standing?.state === 'open' && keyOf(standing) === (standing.askedKey ?? recordKey(asked.runId, asked.index));
 }
 
+/** For whatever would run a part of an atomic run that has written nothing. No consent lifts it. */
+export function withheldError({ id }: Run): UserError {
+  return new UserError(
+    'conflict',
+    `Run ${id} is atomic and has written nothing, so a part of it cannot be run alone. Correct the whole input, and submit it again.`,
+  );
+}
+
 /** Plans where each failed record of a new run starts, and collects the risks that need the user's consent. */
 export class Restarts {
   readonly #db: Connection;
@@ -72,10 +81,11 @@ export class Restarts {
   async add(record: OpenRecord): Promise<Restart> {
     const { run, steps } = this.#runs.get(record.runId) ?? (await this.#lookUp(record.runId));
     const written = this.#stepsWritten(record, steps);
-    const step = this.#startOf(record);
+    // A record that a table refused at the end of an atomic run has been kept only as it was read.
+    const step = run.atomic ? 0 : this.#startOf(record);
     const hasAggregator = Boolean(this.#traits.steps[step]?.aggregator);
     const atAggregator =
-      this.#from === undefined && record.inAggregator && hasAggregator && written.includes(record.step);
+      !run.atomic && this.#from === undefined && record.inAggregator && hasAggregator && written.includes(record.step);
 
     for (const name of written) {
       // A step that the job no longer has may have been renamed, so it counts as the first step.
@@ -131,6 +141,7 @@ export class Restarts {
 
   async #lookUp(runId: string): Promise<{ run: Run; steps: StepRow[] }> {
     const [run, steps] = await Promise.all([selectRun(this.#db, runId), selectSteps(this.#db, [runId])]);
+    if (isWithheld(run as Run)) throw withheldError(run as Run);
     const known = { run: run as Run, steps };
     this.#runs.set(runId, known);
     return known;

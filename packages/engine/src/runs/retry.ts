@@ -2,6 +2,7 @@ import { ConsentNeeded, hasEnded, SOURCE_STEP, suggestNearest, UserError } from 
 import {
   type Connection,
   insertRun,
+  isWithheld,
   type JobRow,
   type Run,
   selectFailedIndexes,
@@ -12,7 +13,7 @@ import {
 import type { Engine } from '../engine.ts';
 import { nudge, startRuns } from '../tickets.ts';
 import { refusal } from './control.ts';
-import { isRetriable, Restarts } from './restarts.ts';
+import { isRetriable, Restarts, withheldError } from './restarts.ts';
 import { type Command, newRunId, requireJob } from './submit.ts';
 import { requireRun } from './view.ts';
 
@@ -32,6 +33,7 @@ export async function retryRun(engine: Engine, id: string, options: RetryOptions
   const { from, force, command } = options;
   const run = await requireRun(engine, id);
   if (!hasEnded(run.status)) throw refusal(run, 'retried until it has ended');
+  if (isWithheld(run)) throw withheldError(run);
   if (!run.loaded || run.failed === 0) throw new UserError('conflict', `Run ${id} has no failed records to retry.`);
   const job = command?.job ?? (await requireJob(database, run.job));
   const steps = [SOURCE_STEP, ...job.steps];

@@ -1,5 +1,6 @@
 import { hasEnded, type Layout, quote, type Report, type RunView, SOURCE_STEP, UserError } from '@rowmill/core';
 import {
+  isWithheld,
   type Run,
   type RunFilter,
   type StepRow,
@@ -36,8 +37,8 @@ export async function viewOf(engine: Engine, run: Run): Promise<RunView> {
     viewsOf(engine, [run]),
     hasLines && selectLayout(engine.database, run.id),
   ]);
-  const { passedOver }: Partial<Layout> = layout ? JSON.parse(layout) : {};
-  return { ...(view as RunView), passedOver: passedOver?.total || passedOver?.columns ? passedOver : null };
+  const { passedOver, trailer = [] }: Partial<Layout> = layout ? JSON.parse(layout) : {};
+  return { ...(view as RunView), trailer, passedOver: passedOver?.total || passedOver?.columns ? passedOver : null };
 }
 
 /** Newest first. */
@@ -54,7 +55,7 @@ export async function runThroughput(engine: Engine, id: string): Promise<{ at: s
 }
 
 export function reportOf(view: RunView): Report {
-  const { inputName, createdAt, startedAt, endedAt, progress, needsConsent, abandoned, ...linked } = view;
+  const { inputName, createdAt, startedAt, endedAt, progress, needsConsent, abandoned, withheld, ...linked } = view;
   const { retryOf, takesFailuresOf, failuresTakenBy, openFailures, ...report } = linked;
   return report;
 }
@@ -109,6 +110,9 @@ async function viewsOf(engine: Engine, runs: Run[]): Promise<RunView[]> {
       ),
       errors: errors.filter(({ runId }) => runId === run.id).map(({ runId: _, ...error }) => error),
       passedOver: null,
+      totals: run.totals,
+      trailer: [],
+      withheld: isWithheld(run),
       inputName: run.input?.name ?? null,
       retryOf: run.retryOf,
       takesFailuresOf: links.filter(({ runId }) => runId === run.id).map(({ fromRun }) => fromRun),

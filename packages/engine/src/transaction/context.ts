@@ -12,6 +12,7 @@ import {
 } from '@rowmill/core';
 import { copyData } from '@rowmill/steps';
 import type { Logger } from 'pino';
+import { NO_KEY_LOG, type Staging, stagingStore } from '../atomic/staging.ts';
 import { insertInChunks } from './insert.ts';
 import { reserveNames, submitFrom } from './ledger-writes.ts';
 import type { TaskScope } from './scope.ts';
@@ -30,6 +31,8 @@ export interface Surroundings {
   position: number;
   /** The step at `position` is marked pure. */
   pure: boolean;
+  /** In an atomic run, for its source and its steps. */
+  staging: Staging | undefined;
 }
 
 /**
@@ -67,11 +70,12 @@ class HandlerContext implements SinkContext {
   }
 
   get connection(): Tables {
-    return this.#scope.tables;
+    const { staging, position } = this.#around;
+    return staging?.tables(this.#scope, position, this.#scope.records ?? [], true) ?? this.#scope.tables;
   }
 
   get keyLog(): KeyLog {
-    return this.#around.keyLogOn(this.#scope);
+    return this.#around.staging ? NO_KEY_LOG : this.#around.keyLogOn(this.#scope);
   }
 
   get reserveNames(): SinkContext['reserveNames'] {
@@ -79,18 +83,23 @@ class HandlerContext implements SinkContext {
   }
 
   get storeFor(): SinkContext['storeFor'] {
-    return this.#around.storeFor;
+    const { staging, storeFor, position } = this.#around;
+    return staging ? (path) => stagingStore(storeFor(path), this.#scope, position) : storeFor;
   }
 
   get db(): Db {
     const scope = this.#scope;
     if (this.#isPure) return { query: this.#refusal('db'), insert: this.#refusal('db') };
-    const insert: Savepoint['insert'] = (...chunk) => scope.use((savepoint) => savepoint.insert(...chunk));
+    const { staging, position } = this.#around;
+    const insert: Savepoint['insert'] =
+      staging?.inserter(scope, position) ?? ((...chunk) => scope.use((savepoint) => savepoint.insert(...chunk)));
     return {
       query: <Row>(text: string, given?: readonly unknown[]) =>
         scope.trackWrite(() => {
           const values = copyData(given ?? []);
-          return scope.use((savepoint) => savepoint.query<Row>(text, values));
+          return (
+            staging?.query<Row>(scope, text, values) ?? scope.use((savepoint) => savepoint.query<Row>(text, values))
+          );
         }),
       insert: (table, rows) =>
         scope.trackWrite(() => {
@@ -120,7 +129,14 @@ class HandlerContext implements SinkContext {
     return (job, records, options) =>
       this.#scope.trackWrite(async () => {
         this.#scope.note('adds');
-        const id = await submitFrom(this.#scope, job, copyData(records), copyData(options));
+        const { staging, position } = this.#around;
+        const id = await submitFrom(
+          this.#scope,
+          job,
+          copyData(records),
+          copyData(options),
+          staging?.submitter(this.#scope, position),
+        );
         this.#around.transaction.submitted.add(job);
         return { id };
       });

@@ -9,6 +9,7 @@ export async function submitFrom(
   job: string,
   records: Records | undefined,
   options: SubmitOptions = {},
+  stage?: (run: NewRun) => Promise<boolean>,
 ): Promise<string> {
   const { ledger, defers } = scope;
   const { idempotencyKey: key } = options;
@@ -18,7 +19,12 @@ export async function submitFrom(
   const defer = (run: NewRun): Promise<boolean> => scope.record({ kind: 'run', run }).then(() => true);
   try {
     return (
-      await storeRun(ledger, { ...options, job, input: records && { records } }, ledger, defers ? defer : undefined)
+      await storeRun(
+        ledger,
+        { ...options, job, input: records && { records } },
+        ledger,
+        stage ?? (defers ? defer : undefined),
+      )
     ).id;
   } catch (error) {
     throw error instanceof UserError && error.kind === 'not-found' ? new JobError(error.message) : error;

@@ -9,12 +9,14 @@ import {
   type Tables,
 } from '@rowmill/core';
 import type { Change } from '@rowmill/ledger';
-import { type Connection, forward } from '@rowmill/ledger';
+import { type Connection, forward, type Staged } from '@rowmill/ledger';
 import type { Scope } from '@rowmill/steps';
+import { joinStaged } from '../atomic/staged.ts';
 import { type Evidence, strongest } from './evidence.ts';
 import type { TaskTransaction } from './task-transaction.ts';
 
 const ABORTED_TRANSACTION = '25P02';
+const MAX_STAGED_BYTES = 2 * 1024 * 1024;
 
 /** A record's or a group's savepoint: from its first statement until it leaves the step. */
 export class TaskScope implements Scope, SavepointOwner {
@@ -33,6 +35,7 @@ export class TaskScope implements Scope, SavepointOwner {
   #lastCall: Promise<unknown> | undefined;
   #failure: { error: unknown } | undefined;
   #changes: Change[] | undefined;
+  #staged: { items: Staged[]; bytes: number } | undefined;
   #aborter: AbortController | undefined;
 
   constructor(
@@ -94,6 +97,19 @@ export class TaskScope implements Scope, SavepointOwner {
     if (!this.defers) return this.#transaction.record(this.ledger, change);
     return this.track(async () => {
       this.#changes = [...(this.#changes ?? []), change];
+    });
+  }
+
+  /** For an atomic run. It waits in memory for the commit, unless the scope has much, as a stream does. */
+  stage(item: Staged): Promise<void> {
+    return this.track(async () => {
+      this.#staged ??= { items: [], bytes: 0 };
+      this.#staged.items.push(item);
+      this.#staged.bytes += item.body.length;
+      if (this.#staged.bytes < MAX_STAGED_BYTES) return;
+      const items = joinStaged(this.#staged.items);
+      this.#staged = undefined;
+      await this.record({ kind: 'staged', items });
     });
   }
 
@@ -176,6 +192,7 @@ export class TaskScope implements Scope, SavepointOwner {
     this.#close();
     this.#entering = undefined;
     if (this.#changes) this.#transaction.pending.push(...this.#changes);
+    if (this.#staged) this.#transaction.addStaged(this.#staged.items);
     if (savepoint) await this.#transaction.leave(() => savepoint.release());
   }
 

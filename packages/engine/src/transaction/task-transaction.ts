@@ -6,6 +6,7 @@ import {
   type SessionOptions,
   type StepDatabase,
   summarize,
+  type Tables,
   type Transaction,
 } from '@rowmill/core';
 import {
@@ -16,6 +17,7 @@ import {
   markPrepared,
   type PostgresTransaction,
   type Prepared,
+  type Staged,
   type StepWrites,
   type TaskDatabase,
 } from '@rowmill/ledger';
@@ -35,12 +37,17 @@ interface Open {
   /** Set once the handlers are done with the other database. It gives the receipt, if they have written. */
   sealed?: Promise<string | undefined>;
   stored: number;
+  /** What an atomic run's kept scopes have staged, and its size. */
+  staged: Staged[];
+  stagedBytes: number;
   commitSoon?: boolean;
   /** By step and table, the record past which the key log has no key. */
   unwrittenFrom: Map<string, number>;
 }
 
-const nothingOpen = (): Open => ({ pending: [], stored: 0, unwrittenFrom: new Map() });
+const MAX_STAGED_BYTES = 8 * 1024 * 1024;
+
+const nothingOpen = (): Open => ({ pending: [], stored: 0, staged: [], stagedBytes: 0, unwrittenFrom: new Map() });
 
 /**
  * Commits a job's writes together with the ledger's changes. In the ledger's database they are one transaction. In
@@ -56,6 +63,8 @@ export class TaskTransaction {
   timeZone: string | undefined;
   /** The database behind `db`, unless that is the ledger's. Change it only between transactions. */
   other: OtherDatabase | undefined;
+  /** Set for the steps of an atomic run, which write only the ledger. */
+  staging: Pick<Tables, 'describeTable'> | undefined;
   readonly #ledger: TaskDatabase;
   readonly #claimed: Claimed;
   readonly #aborter = new AbortController();
@@ -101,13 +110,26 @@ export class TaskTransaction {
 
   /** It should commit soon. */
   get full(): boolean {
-    const { commitSoon, other, ledger } = this.#open;
+    const { commitSoon, other, ledger, stagedBytes } = this.#open;
+    if (stagedBytes > MAX_STAGED_BYTES) return true;
     return commitSoon ?? (other ?? ledger)?.full ?? false;
   }
 
   /** Changes that the ledger does not show yet. */
   get pending(): Change[] {
     return this.#open.pending;
+  }
+
+  get staged(): readonly Staged[] {
+    return this.#open.staged;
+  }
+
+  /** The commit of a block must store them. */
+  addStaged(items: readonly Staged[]): void {
+    for (const item of items) {
+      this.#open.staged.push(item);
+      this.#open.stagedBytes += item.body.length;
+    }
   }
 
   get unwrittenFrom(): Map<string, number> {
@@ -137,7 +159,8 @@ export class TaskTransaction {
   }
 
   encodeContext(position: number): EncodeContext {
-    const describeTable = (name: string) => this.database.describeTable(name, this.settings);
+    const describeTable = (name: string) =>
+      this.staging?.describeTable(name) ?? this.database.describeTable(name, this.settings);
     const commitSoon = (): void => {
       this.#open.commitSoon = true;
     };
@@ -157,8 +180,8 @@ export class TaskTransaction {
   }
 
   /** From now on, deferred constraints are checked as each scope ends. */
-  checkDeferred(): void {
-    this.#checkDeferred = true;
+  checkDeferred(checks = true): void {
+    this.#checkDeferred = checks;
   }
 
   check(savepoint: Savepoint): Promise<void> {

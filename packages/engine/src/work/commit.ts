@@ -1,12 +1,22 @@
 import { type ErrorCount, type StepCounts, stackOf } from '@rowmill/core';
 import type { Change, Connection, Counts, Release, Remainder } from '@rowmill/ledger';
-import { type Interruption, joinBlocks, type Outcome, type PackedFailure, type Routed, route } from '@rowmill/steps';
+import {
+  type Interruption,
+  joinBlocks,
+  type NextBlock,
+  type Outcome,
+  type PackedFailure,
+  type Routed,
+  route,
+} from '@rowmill/steps';
+import { joinStaged } from '../atomic/staged.ts';
 import { workersWriteInOrder } from '../ordering.ts';
 import { react } from './trouble.ts';
 import { atStep, type Work } from './work.ts';
 
 /** The counts that a transaction has gathered, with the first failure of each kind for the log. */
 export interface Tally extends Omit<Counts, 'errors' | 'writes'> {
+  totals: NonNullable<Counts['totals']>;
   errors: Map<string, { count: ErrorCount; index: number; position: number; thrown: unknown }>;
 }
 
@@ -17,6 +27,7 @@ export function emptyTally({ steps }: Work): Tally {
     carriedFailed: 0,
     steps: steps.map(() => ({ accepted: 0, skipped: 0, failed: 0 })),
     errors: new Map(),
+    totals: [],
   };
 }
 
@@ -34,7 +45,11 @@ export async function storeRouted(
   suspect = false,
 ): Promise<void> {
   const { task, transaction } = work;
-  const blocks = [...parts.flatMap(({ staying }) => staying), ...joinBlocks(parts.flatMap(({ onward }) => onward))];
+  const staying = parts.flatMap((part) => part.staying);
+  const isJoinable = ({ lane }: NextBlock): boolean => lane !== undefined && task.kind === 'block';
+  const joinable = staying.filter(isJoinable).concat(parts.flatMap(({ onward }) => onward));
+  const blocks = [...staying.filter((block) => !isJoinable(block)), ...joinBlocks(joinable)];
+  const blockers = parts.flatMap((part) => part.blockers);
   const failures = parts.flatMap((part) => part.failures);
   await Promise.all([
     blocks.length > 0 &&
@@ -44,9 +59,11 @@ export async function storeRouted(
         inheritance: suspect ? { suspect, expiries: task.expiries } : undefined,
       }),
     failures.length > 0 && transaction.record(tx, { kind: 'failures', rows: tallyFailures(failures, tally) }),
+    blockers.length > 0 && transaction.record(tx, { kind: 'blockers', blockers }),
   ]);
 
-  for (const { step, accepted, skipped, passedOver, successful } of parts) {
+  for (const { step, accepted, skipped, passedOver, successful, totals = [] } of parts) {
+    tally.totals.push(...totals);
     const own = tally.steps[step] as StepCounts;
     own.accepted += accepted;
     own.skipped += skipped;
@@ -92,7 +109,7 @@ export function logNewErrors(work: Work, tally: Tally, unseen: Pick<ErrorCount, 
 
 export interface BlockCommit {
   /** Stores what follows from the task's blocks. */
-  store(tx: Connection, tally: Tally): Promise<void>;
+  store(tx: Connection, tally: Tally): Promise<unknown>;
   /** Gives the task back for more work. Without this or `remainder` it is deleted, with its block. */
   release?: Release;
   /** Keeps the task and its lease, with this much of its block. */
@@ -113,7 +130,12 @@ export async function commitBlocks(
   const tally = emptyTally(work);
   if (release?.delay) work.delays.add(release.delay);
   const announce = work.steps.slice(task.step).some(workersWriteInOrder);
-  await Promise.all([transaction.record(tx, { kind: 'task', release, remainder, announce }), store(tx, tally)]);
+  const items = joinStaged(transaction.staged);
+  await Promise.all([
+    transaction.record(tx, { kind: 'task', release, remainder, announce }),
+    store(tx, tally),
+    items.length > 0 && transaction.record(tx, { kind: 'staged', items }),
+  ]);
 
   const counted = transaction.record(tx, { kind: 'counts', counts: countsOf(work, tally) });
   if (transaction.other) await counted;

@@ -35,7 +35,7 @@ import type { Host } from './host.ts';
 import { Interrupted } from './interrupted.ts';
 import { endLostTransactions, resolvePrepared, slotOfStep, useSlot } from './slots.ts';
 import { react, type Troubled } from './trouble.ts';
-import { createTransaction, createWork, logFor, type Work } from './work.ts';
+import { createTransaction, createWork, logFor, startStaging, type Work } from './work.ts';
 
 export interface Consumption {
   job: Job;
@@ -131,6 +131,7 @@ async function performTask(work: Work, perform: Consumption['perform']): Promise
   await endLostTransactions(work);
   if (task.prepared) return resolvePrepared(work, task.prepared);
   if (isInStep(task.kind)) await useSlot(work, slotOfStep(work, task.step));
+  if (isInStep(task.kind) && work.run.atomic) startStaging(work);
   await perform(work);
 }
 

@@ -1,5 +1,6 @@
 import type { KeyedWrites, KeyLog } from '@rowmill/core';
 import { type Identity, type Run, selectIdentities, selectWrittenKeys, type WrittenKeys } from '@rowmill/ledger';
+import { hashWords } from '@rowmill/steps';
 import type { TaskScope } from '../transaction/scope.ts';
 
 /** An entry is three 32-bit words: two of the key's hash, then the record's index less that of the first entry. */
@@ -86,7 +87,7 @@ function encode({ keys, columns }: KeyedWrites, { seqs, indexes }: Origins, plac
   const entries = Buffer.allocUnsafe(places.length * ENTRY_BYTES);
   let end = 0;
   for (const place of places) {
-    const [high, low] = hash(keys[place] as string);
+    const [high, low] = hashWords(keys[place] as string);
     end = entries.writeInt32LE(high, end);
     end = entries.writeInt32LE(low, end);
     end = entries.writeUInt32LE(at(indexes, place) - at(indexes, first), end);
@@ -102,7 +103,7 @@ function hashKeys(keys: KeyedWrites['keys']): HashedKeys {
   const hashed: HashedKeys = new Map();
   for (const [place, key] of keys.entries()) {
     if (key === undefined) continue;
-    const [high, low] = hash(key);
+    const [high, low] = hashWords(key);
     if (!hashed.get(high)?.push({ low, place })) hashed.set(high, [{ low, place }]);
   }
   return hashed;
@@ -122,18 +123,4 @@ function noteOvertaken(later: WrittenKeys, hashed: HashedKeys, origins: Origins,
       overtaken.set(place, columns);
     }
   }
-}
-
-/** 64 bits in two words. Part of the stored format. `node:crypto` would take a second for a million keys. */
-function hash(key: string): [high: number, low: number] {
-  let high = 0x6a09e667;
-  let low = 0x510e527f;
-  for (let place = 0; place < key.length; place++) {
-    const code = key.charCodeAt(place);
-    high = Math.imul(high ^ code, 0x9e3779b1);
-    low = Math.imul(low ^ code, 0x85ebca77) + high;
-    high ^= (high >>> 15) + (low << 7);
-    low ^= low >>> 13;
-  }
-  return [high, low];
 }

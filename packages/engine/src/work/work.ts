@@ -2,6 +2,7 @@ import { type Job, type Step, stepsOf, storeFor } from '@rowmill/core';
 import { isInStep, type Run, type Task, taskDatabase } from '@rowmill/ledger';
 import type { Clock, Handlers, RecordHome, StepHost } from '@rowmill/steps';
 import type { Logger } from 'pino';
+import { Staging } from '../atomic/staging.ts';
 import type { Engine } from '../engine.ts';
 import { TaskScope } from '../transaction/scope.ts';
 import { TaskTransaction } from '../transaction/task-transaction.ts';
@@ -55,6 +56,13 @@ export function logFor({ log }: Engine, { job, id }: Run, step?: Step): Logger {
   return log.child({ job, run: id, ...(step && { step: step.name }) });
 }
 
+/** From now on, the handlers of an atomic run only read its database, and what they write is staged in the ledger. */
+export function startStaging(work: Work): void {
+  const { engine, transaction } = work;
+  transaction.staging = new Staging(transaction, engine.connectors, transaction.other?.database);
+  transaction.other = undefined;
+}
+
 /** Opens the job's resources if need be, and gives what runs its handlers in the work's transaction. */
 export async function openStepHost(work: Work): Promise<{ open(label: string): TaskScope } & StepHost> {
   const { host, job, run, transaction, facts, log } = work;
@@ -77,6 +85,7 @@ export async function openStepHost(work: Work): Promise<{ open(label: string): T
     run: info,
     position,
     pure,
+    staging: transaction.staging as Staging | undefined,
     keyLogOn,
     storeFor: (path: string) => storeFor(host.engine.connectors, path, job),
   };
@@ -90,6 +99,7 @@ export async function openStepHost(work: Work): Promise<{ open(label: string): T
       return new TaskScope(transaction, label, contextFor, handlers && transaction.evidenceOf(position, handlers));
     },
     clock: SYSTEM_CLOCK,
+    total: run.total,
     get full() {
       return transaction.full;
     },

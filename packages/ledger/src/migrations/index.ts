@@ -9,6 +9,7 @@ import queuePrefixes from './008-queue-prefixes.ts';
 import growth from './009-growth.ts';
 import waits from './010-waits.ts';
 import otherDatabases from './011-other-databases.ts';
+import wholeRuns from './012-whole-runs.ts';
 
 /** Forward only. A migration's version is its place in this list, from 1; a released one is never edited. */
 export const MIGRATIONS: readonly string[] = [
@@ -23,4 +24,5 @@ export const MIGRATIONS: readonly string[] = [
   growth,
   waits,
   otherDatabases,
+  wholeRuns,
 ];

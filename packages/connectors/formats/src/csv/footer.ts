@@ -35,7 +35,10 @@ export async function* withoutFooter(
   const lastKept = (tail.at(-1)?.records.at(-1)?.row ?? 0) - rows;
   for (const { slice, text, records } of tail) {
     const kept = records.filter(({ row }) => row <= lastKept);
-    for (const { line, start, end } of records.slice(kept.length)) pass('skipFooterRows', line, text.slice(start, end));
+    for (const { line, start, end } of records.slice(kept.length)) {
+      const reader = new RowReader(text.slice(start, end), dialect);
+      pass('skipFooterRows', line, text.slice(start, end), reader.nextRecord() ? reader.cells : []);
+    }
     if (kept.length > 0) yield { ...slice, bytes: Buffer.from(text.slice(0, kept.at(-1)?.end)), count: kept.length };
   }
 }

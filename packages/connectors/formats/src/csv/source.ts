@@ -78,8 +78,8 @@ export async function cutCsv(input: SubmittedInput, context: CutContext, own: Cs
       const slices = cutSlices(whole ? [bytes] : read(), scanner, context.limits);
       return settings.skipFooterRows ? withoutFooter(slices, dialect, settings.skipFooterRows, pass) : slices;
     }
-    const { passedOver, pass } = listPassedOver();
-    const layout: CsvLayout = { format: 'csv', ...dialect, ...table, passedOver };
+    const { passedOver, trailer, pass } = listPassedOver(Boolean(settings.trailer));
+    const layout: CsvLayout = { format: 'csv', ...dialect, ...table, passedOver, trailer };
     const records = {
       first: data,
       noted,

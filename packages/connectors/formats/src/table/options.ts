@@ -4,6 +4,7 @@ import type { Wanted } from './bind.ts';
 
 export interface TableOptions extends RowOptions, ValueOptions {
   wanted?: Wanted;
+  trailer?: number | undefined;
 }
 
 /** Drops the job's row options, such as `skipRows`, which do not apply to a rejects file. */

@@ -6,17 +6,24 @@ import { ownCells } from './rejects.ts';
 const MOST_LISTED = 20;
 export const SHOWN_CHARACTERS = 80;
 
-/** Notes a row that is passed over. */
-export type Pass = (reason: PassReason, line: number, text: string) => void;
+/** Notes a row that is passed over. A footer comes with its cells. */
+export type Pass = (reason: PassReason, line: number, text: string, cells?: readonly string[]) => void;
 
 /** A `Pass` that notes nothing, for sampling. The rows are noted later, when the input is cut. */
 export const unlisted: Pass = () => {};
 
 /** The list is whole once the last slice has been cut. */
-export function listPassedOver(): { passedOver: PassedOver; pass: Pass } {
+export function listPassedOver(keepsTrailer: boolean): {
+  passedOver: PassedOver;
+  trailer: string[][] | undefined;
+  pass: Pass;
+} {
+  const trailer: string[][] | undefined = keepsTrailer ? [] : undefined;
   const passedOver: PassedOver = { total: 0, lines: [] };
   const counts = new Map<PassReason, number>();
-  const pass: Pass = (reason, line, text) => {
+  const pass: Pass = (given, line, text, cells) => {
+    const reason = trailer && cells ? 'trailer' : given;
+    if (cells) trailer?.push(cells.map((cell) => cell.trim()));
     const earlier = counts.get(reason) ?? 0;
     counts.set(reason, earlier + 1);
     passedOver.total++;
@@ -24,7 +31,7 @@ export function listPassedOver(): { passedOver: PassedOver; pass: Pass } {
     passedOver.lines.push({ line, reason, text: startOf(text) });
     passedOver.lines.sort((a, b) => a.line - b.line);
   };
-  return { passedOver, pass };
+  return { passedOver, trailer, pass };
 }
 
 function startOf(text: string): string {

@@ -28,7 +28,7 @@ export async function* withoutSkipped(pages: Pages, options: RowOptions, pass: P
     yield buffered.slice(0, count);
     buffered = buffered.slice(count);
   }
-  for (const row of buffered) pass('skipFooterRows', row.line, textOf(row));
+  for (const row of buffered) pass('skipFooterRows', row.line, textOf(row), row.value.map(cellText));
 }
 
 /** Those rows that are records: not a title, the header or the header again. */

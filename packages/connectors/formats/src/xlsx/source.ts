@@ -80,8 +80,13 @@ export async function cutXlsx(input: SubmittedInput, context: CutContext, own: X
       for await (const page of records(unlisted)) yield page.map((row) => typedText(row, width));
     }
     const rows = { first: data.map((row) => typedText(row, width)), all, noted };
-    const { passedOver, pass } = listPassedOver();
-    const layout = await inferColumns<XlsxLayout>({ format: 'xlsx', ...table, passedOver }, rows, settings, refuse);
+    const { passedOver, trailer, pass } = listPassedOver(Boolean(settings.trailer));
+    const layout = await inferColumns<XlsxLayout>(
+      { format: 'xlsx', ...table, passedOver, trailer },
+      rows,
+      settings,
+      refuse,
+    );
     const watch = watchUnnamed(table, passedOver);
     async function* pages() {
       try {

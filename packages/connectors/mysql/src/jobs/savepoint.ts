@@ -7,16 +7,19 @@ import {
   type Savepoint,
   type SavepointOwner,
   type Tables,
+  textAsCells,
 } from '@rowmill/core';
-import { insertRows, textAsCells } from '@rowmill/sql';
+import { insertRows } from '@rowmill/sql';
 import { type Clock, settingNow } from '../driver/clock.ts';
 import { ERRNO, errnoOf } from '../driver/errors.ts';
 import { kill, type Pool } from '../driver/pool.ts';
 import type { Session } from '../driver/session.ts';
 import { describeTable, type MysqlTable } from '../tables/describe.ts';
+import { readForeignKeys } from '../tables/foreign-keys.ts';
 import { dropStage, openStage } from '../tables/stage.ts';
 import { swap } from '../tables/swap.ts';
 import { tryLoading, writeCells, writeEach } from '../tables/write.ts';
+import { identifier } from '../tokens.ts';
 import type { Catalog } from './catalog.ts';
 import { runQuery } from './query.ts';
 import { readStatement } from './statement.ts';
@@ -95,6 +98,12 @@ export class MysqlSavepoint implements Savepoint {
       openStage: (table, name) => aside.use((other) => openStage(other, table as MysqlTable, name)),
       swap: (...tables) => write(() => swap(session, ...tables)),
       dropStage: (name) => aside.use((other) => dropStage(other, name)),
+      async parentsOf(table) {
+        const own = `${identifier(String(session.server.options.database))}.`;
+        const keys = await readForeignKeys(session, table as MysqlTable, 'child');
+        return keys.map(({ parent }) => (parent.startsWith(own) ? parent.slice(own.length) : parent));
+      },
+      async checkAtOnce() {},
     };
   }
 

@@ -1,13 +1,14 @@
 import {
   type CellRows,
   classify,
+  countLines,
   type Destination,
   RecordError,
   type Refusals,
   summarize,
   type TextRows,
+  textAsCells,
 } from '@rowmill/core';
-import { textAsCells } from '@rowmill/sql';
 import { atSteadyOffset } from '../driver/clock.ts';
 import { errnoOf, type MysqlError, withoutRow } from '../driver/errors.ts';
 import type { Session } from '../driver/session.ts';
@@ -20,7 +21,6 @@ import { insertCells } from './insert.ts';
 const WORTH_LOADING = 2048;
 /** The server, or a proxy before it, does not allow `LOAD DATA LOCAL`. */
 const NO_LOADING = [1148, 3948, 4166];
-const LF = 10;
 
 /** If it rejects, the caller must undo what it has written. */
 export function writeCells(session: Session, destination: Destination, cells: CellRows): Promise<void> {
@@ -41,7 +41,7 @@ export async function tryLoading(session: Session, destination: Destination, row
         if (!NO_LOADING.includes(errnoOf(error) ?? 0)) throw error;
         server.loads = false;
       });
-      if (answer?.warnings !== 0 || answer.count !== countLines(rows.bytes)) throw new RecordError('NOT_LOADED');
+      if (answer?.warnings !== 0 || answer.count !== countLines(rows)) throw new RecordError('NOT_LOADED');
     }),
   );
   return refusal === undefined;
@@ -109,12 +109,6 @@ function loadStatement({ table }: Destination, { columns }: TextRows, offset: nu
   return `load data local infile 'rows' into table ${table.sql} character set utf8mb4
     fields terminated by x'09' escaped by x'5c' lines terminated by x'0a' (${fields.join(', ')})
     ${assignments.length > 0 ? `set ${assignments.join(', ')}` : ''}`;
-}
-
-function countLines(bytes: Uint8Array): number {
-  let count = 0;
-  for (let at = bytes.indexOf(LF); at >= 0; at = bytes.indexOf(LF, at + 1)) count++;
-  return count;
 }
 
 /** A stage's refusal names the table that it stands in for. */

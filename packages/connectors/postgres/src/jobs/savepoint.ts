@@ -1,11 +1,12 @@
 import type { AnyRow, QueryResult, Savepoint, SavepointOwner, Tables } from '@rowmill/core';
+import { readOnlyError, sqlStateOf } from '@rowmill/core';
 import { exposeOriginals, insertRows } from '@rowmill/sql';
 import { forward, type PgTransaction } from '../driver/connection.ts';
 import type { Attempting } from '../tables/copy-around.ts';
 import { tablesOn } from '../tables/index.ts';
 import type { StagePrefix } from '../tables/stage.ts';
 import { COPY, QUERY, ROWS, type Sent, type Use } from './sent.ts';
-import { readStatement, type Statement } from './statement.ts';
+import { READ_ONLY, readStatement, type Statement } from './statement.ts';
 import type { Trial } from './trial.ts';
 
 /** What a savepoint needs of its transaction. */
@@ -42,6 +43,20 @@ export class PostgresSavepoint implements Savepoint {
     const sent = { form: QUERY, text, input: values, inserts: statement.inserts && values.length > 0 };
     const result = await this.#follow(use, text, sent, statement.leaves === 'state');
     for (const row of result.rows) exposeOriginals(row as AnyRow);
+    return result;
+  }
+
+  /** As `query`, for a statement that must leave no trace. The transaction itself can still write afterwards. */
+  async read<Row>(text: string, values: readonly unknown[]): Promise<QueryResult<Row>> {
+    const { effect, leaves, calls } = readStatement(text);
+    if (effect !== 'reads' || leaves !== 'nothing') throw readOnlyError();
+    if (calls.length === 0) return this.query(text, values);
+    await this.#send((tx) => tx.exec('savepoint reading; set local transaction_read_only = on'));
+    const result = await this.query<Row>(text, values).catch((error) => {
+      if (sqlStateOf(error) === READ_ONLY) this.failure = { error: readOnlyError(error) };
+      throw this.failure?.error ?? error;
+    });
+    await this.#send((tx) => tx.exec('rollback to savepoint reading; release savepoint reading'));
     return result;
   }
 

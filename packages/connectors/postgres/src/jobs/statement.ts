@@ -1,5 +1,5 @@
 import type { Effect } from '@rowmill/core';
-import { JobError, quote } from '@rowmill/core';
+import { JobError, quote, readOnlyError, sqlStateOf } from '@rowmill/core';
 import { sqlTokens } from '@rowmill/sql';
 
 /** What can be told of a handler's statement from its text. */
@@ -68,4 +68,11 @@ function effectOf(outline: string): Effect {
   if (outline.startsWith('notify ')) return 'adds';
   if (!QUERY.test(outline) || CHANGES.test(outline)) return 'changes';
   return ADDS.test(outline) ? 'adds' : 'reads';
+}
+
+export const READ_ONLY = '25006';
+
+/** For the error of a statement that may only read. The code is also a standby's, and would pass for an outage. */
+export function explainWrite(error: unknown): never {
+  throw sqlStateOf(error) === READ_ONLY ? readOnlyError(error) : error;
 }

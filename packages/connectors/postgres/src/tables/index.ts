@@ -38,6 +38,15 @@ export function tablesOn(connection: Attempting, prefix: StagePrefix = 'rowmill.
     openStage: (table, name) => openStage(connection, table, name, prefix),
     swap: (...tables) => swap(connection, ...tables),
     dropStage: (name) => dropStage(connection, prefix + name),
+    async parentsOf({ sql }) {
+      const { rows } = await connection.query<{ sql: string }>(
+        `select format('%s.%I', p.relnamespace::regnamespace, p.relname) as sql
+         from pg_constraint k join pg_class p on p.oid = k.confrelid where k.conrelid = to_regclass($1) and k.contype = 'f'`,
+        [sql],
+      );
+      return rows.map((row) => row.sql);
+    },
+    checkAtOnce: async () => void (await connection.exec('set constraints all immediate')),
   };
 }
 

@@ -1,12 +1,4 @@
-import {
-  asBuffer,
-  type CellRows,
-  fieldsOf,
-  type RowCells,
-  type Table,
-  type TableColumn,
-  type TextRows,
-} from '@rowmill/core';
+import { fieldsOf, type RowCells, type Table, type TableColumn, type TextRows } from '@rowmill/core';
 import { toCell } from './cell.ts';
 import { columnFor } from './columns.ts';
 
@@ -19,15 +11,6 @@ function copyText(cell: RowCells[number]): string {
 export function cellsAsText(columns: TableColumn[], rows: readonly RowCells[]): TextRows {
   const lines = rows.map((row) => `${columns.map((_, slot) => copyText(row[slot])).join('\t')}\n`);
   return { columns, bytes: Buffer.from(lines.join('')) };
-}
-
-const UNESCAPES = Object.fromEntries(Object.entries(ESCAPES).map(([character, escaped]) => [escaped, character]));
-
-export function textAsCells({ columns, bytes }: TextRows): CellRows {
-  const cellOf = (text: string): string | null =>
-    !text.includes('\\') ? text : text === '\\N' ? null : text.replace(/\\./g, (pair) => UNESCAPES[pair] as string);
-  const lines = asBuffer(bytes).toString().split('\n').slice(0, -1);
-  return { columns, sparse: new Set(), rows: lines.map((line) => line.split('\t').map(cellOf)) };
 }
 
 // What a character is, as a bit. A digit has none.

@@ -1,23 +1,23 @@
-import type { GroupAggregator, Step } from '@rowmill/core';
+import type { GroupAggregator, Keying, Step } from '@rowmill/core';
+import { type Release, releaseTask, saveGroupSize, selectBlockers, selectLowestUpstream } from '@rowmill/ledger';
 import {
-  commitBlocks,
-  Interrupted,
-  mergeHeld,
-  openStepHost,
-  recordHome,
-  storeOutcome,
-  type Work,
-} from '@rowmill/engine';
-import { type Release, releaseTask, saveGroupSize, selectLowestUpstream } from '@rowmill/ledger';
-import {
+  byIndex,
   emptyOutcome,
   extentOf,
   failInAggregator,
+  flushEach,
   flushGroups,
+  KeyOrder,
   type LiveRecord,
   type Outcome,
+  type Pass,
+  type Unflushed,
   workerCrash,
 } from '@rowmill/steps';
+import { mergeHeld } from '../ordering.ts';
+import { commitBlocks, storeOutcome } from '../work/commit.ts';
+import { Interrupted } from '../work/interrupted.ts';
+import { openStepHost, recordHome, type Work } from '../work/work.ts';
 
 /** About how much one transaction takes, unless a group is bigger. */
 const RECORDS_AT_ONCE = 4000;
@@ -35,16 +35,19 @@ interface Taken {
   final: boolean;
 }
 
-/** Flushes as many of a step's held records as make whole groups, or fit one transaction. */
+/** Flushes as many of the held records of a step, or of a lane with `orderBy`, as make whole groups, or fit one transaction. */
 export async function gatherGroups(work: Work, aggregator: GroupAggregator): Promise<void> {
   const { engine, job, run, task } = work;
   const step = work.steps[task.step] as Step;
-  const { size } = aggregator;
+  const { keying } = aggregator;
+  const lane = task.lane ?? undefined;
+  // A lane's groups are not filled up.
+  const size = keying ? undefined : aggregator.size;
   const wanted = size ? Math.max(size, Math.min(size * GROUPS_AT_ONCE, RECORDS_AT_ONCE)) : RECORDS_AT_ONCE;
-  const taken = await take(work, aggregator, wanted);
+  const taken = await take(work, { ...aggregator, size }, wanted);
   const { ready, early } = taken;
   if (ready.length < (taken.final || !size ? 1 : size)) {
-    await saveGroupSize(engine.database, run.id, task.step, size ?? null);
+    if (!keying) await saveGroupSize(engine.database, run.id, task.step, size ?? null);
     await releaseTask(engine.database, task);
     return;
   }
@@ -54,20 +57,35 @@ export async function gatherGroups(work: Work, aggregator: GroupAggregator): Pro
   if (task.crashes >= CRASHES_TO_NARROW) {
     if (now.length > 1 || task.narrowTo !== 1) return narrow(work, now, size);
     failInAggregator(outcome, step, ready[0] as LiveRecord, workerCrash());
-    outcome.staying.push({ records: ready.slice(1).concat(early), stage: 'held' });
+    outcome.staying.push({ records: ready.slice(1).concat(early), stage: 'held', lane });
     return commit(work, taken, outcome, { narrow: null });
   }
 
   const pass = { step, host: await openStepHost(work), outcome, attempt: task.attempt };
-  const groupSize = Math.min(size ?? job.blockSize ?? now.length, task.narrowTo ?? Number.POSITIVE_INFINITY);
+  const groupSize = Math.min(aggregator.size ?? job.blockSize ?? now.length, task.narrowTo ?? Number.POSITIVE_INFINITY);
   const final = !size || (taken.final && now.length === ready.length);
-  const rest = await flushGroups(pass, now, { size: groupSize, final });
+  const rest = await (keying
+    ? flushByKey(work, pass, keying, now, groupSize)
+    : flushGroups(pass, now, { size: groupSize, final }));
   if (outcome.interruption && rest.records.length === now.length) throw new Interrupted(outcome.interruption);
 
   const records = rest.records.concat(ready.slice(now.length), early);
-  outcome.staying.push({ records, stage: 'held', size: Math.max(wanted, rest.pieceSize) });
+  outcome.staying.push({ records, stage: 'held', lane, size: Math.max(wanted, rest.pieceSize) });
   const pastSuspects = (records[0]?.index ?? Number.POSITIVE_INFINITY) > (task.narrowUntil ?? 0);
   await commit(work, taken, outcome, { ...rest.retry, ...(pastSuspects && { narrow: null }) });
+}
+
+async function flushByKey(
+  work: Work,
+  pass: Pass,
+  keying: Keying,
+  records: LiveRecord[],
+  size: number,
+): Promise<Unflushed> {
+  const order = new KeyOrder(pass.step, keying, records, size, pass.outcome);
+  const blockers = await selectBlockers(work.engine.database, work.run.id, work.task.step, order.keys);
+  const rest = await flushEach(pass, order.groups, { admit: (group) => order.admit(group, blockers) });
+  return { ...rest, records: rest.groups.flat().sort(byIndex) };
 }
 
 async function take(work: Work, { ordered, size = 1 }: GroupAggregator, wanted: number): Promise<Taken> {
