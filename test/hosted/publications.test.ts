@@ -29,7 +29,7 @@ test('every table of the ledger, the queues and the stages has a replica identit
   await gate.reached;
 
   const own = `from pg_class c where relkind = 'r' and relnamespace::regnamespace::text like 'rowmill%'`;
-  expect(await column(rowmill, `select relname ${own} and relname like 'stage%'`)).toHaveLength(2);
+  expect(await column(rowmill, `select relname ${own} and relname ~ '^stage_'`)).toHaveLength(2);
   const unidentified = `relreplident <> 'f' and pg_get_replica_identity_index(c.oid) is null`;
   expect(await column(rowmill, `select relname ${own} and ${unidentified}`)).toEqual([]);
   gate.open();

@@ -14,6 +14,7 @@ test('a job gets every default', () => {
   expect(toJob(step((s) => s))).toEqual({
     name: 'sales',
     maxFailedRecords: 0,
+    atomic: false,
     schedulingStrategy: 'ORDERED_SEQUENTIAL',
     uses: {},
     stores: {},
