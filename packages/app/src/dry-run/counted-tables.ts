@@ -1,5 +1,5 @@
 import type { CellRows, Destination, DrySession, Refusals, Tables } from '@rowmill/core';
-import { textAsCells } from '@rowmill/sql';
+import { textAsCells } from '@rowmill/core';
 import { findKnownKeys, keysOf } from './known-keys.ts';
 import type { Writes } from './writes.ts';
 
