@@ -44,7 +44,7 @@ const measured = new Map();
 async function resultOf(contender, line) {
   const { name, target, needs, ...own } = contender;
   if (needs && !findProgram(needs)) return { name, skipped: `${needs} is not installed` };
-  const rows = Math.min(options.rows, line.maxRows ?? Infinity);
+  const rows = Math.min(options.rows * (line.timesRows ?? 1), line.maxRows ?? Infinity);
   const entry = { ...options, rows, repeat: options.repeat * (line.repeats ?? 1), ...line.common, ...own };
   const key = JSON.stringify(entry);
   if (!measured.has(key)) measured.set(key, await measure(entry, place).catch(({ message }) => ({ error: message })));

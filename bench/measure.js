@@ -63,7 +63,7 @@ export async function measure(entry, { postgres, redis, folder, ...servers }) {
 
   try {
     const urls = { databaseUrl: other?.url ?? databaseUrl, ledgerUrl: other && databaseUrl, redisUrl: redis.url };
-    const task = { shape, format, workers: entry.workers, ...urls, ...entry.options };
+    const task = { shape, format, rows, workers: entry.workers, ...urls, ...entry.options };
     const { hasOwnDatabase } = await host.call('start', new URL(module, import.meta.url).href, task);
     const sql = hasOwnDatabase ? (text) => host.call('sql', text) : (other?.sql ?? ask);
     const warmUpRows = Math.min(rows, entry.warmUpRows ?? WARM_UP_ROWS);

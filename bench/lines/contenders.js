@@ -5,6 +5,9 @@ export const rowmill = (job, options, name = 'Rowmill') => ({
   options: { job, ...options },
 });
 
+/** `rowmill run` with no options, timed from the start of its process to its end. */
+export const command = (name, more) => ({ name, module: './rowmill/run.js', ...more });
+
 export const peer = (name, file, target, options) => ({ name, module: `./peers/${file}.js`, target, options });
 
 export const pgloader = (target, options) => ({

@@ -1,6 +1,4 @@
-import { peer } from './contenders.js';
-
-const command = (name, more) => ({ name, module: './rowmill/run.js', ...more });
+import { command, peer } from './contenders.js';
 
 export const databaseLines = {
   mariadb: {

@@ -1,6 +1,16 @@
-import { peer, rowmill } from './contenders.js';
+import { command, peer, rowmill } from './contenders.js';
 
-const waitingOn = (workers, target) => ({ ...rowmill('wait', {}, `Rowmill on ${workers}`), workers, target });
+const waitingOn = (workers, target, job = 'wait') => ({
+  ...rowmill(job, {}, `Rowmill on ${workers}`),
+  workers,
+  target,
+});
+
+function shareOfLinear(_subject, results) {
+  const one = results.find(({ name }) => name === 'Rowmill on 1')?.seconds;
+  const share = ({ name, seconds }) => [`${name}, % of linear`, (100 * one) / seconds / Number(name.at(-1))];
+  return one && Object.fromEntries(results.filter(({ seconds }) => seconds).map(share));
+}
 
 export const stepLines = {
   'three-steps': {
@@ -24,11 +34,27 @@ export const stepLines = {
     maxRows: 6400,
     common: { keeps: 'none', warmUpRows: 64 },
     contenders: [waitingOn(8), waitingOn(4), waitingOn(2), waitingOn(1, 0.85 * 8)],
-    figures(_subject, results) {
-      const one = results.find(({ name }) => name === 'Rowmill on 1')?.seconds;
-      const share = ({ name, seconds }) => [`${name}, % of linear`, (100 * one) / seconds / Number(name.at(-1))];
-      return one && Object.fromEntries(results.filter(({ seconds }) => seconds).map(share));
-    },
+    figures: shareOfLinear,
+  },
+  atomic: {
+    title: 'the whole command, CSV through one step into a table, all or nothing',
+    contenders: [
+      command('Rowmill run, atomic', { options: { job: 'atomic' } }),
+      command('Rowmill run', { target: 1 / 1.7 }),
+    ],
+  },
+  'group-by': {
+    title: 'the whole command, groupBy over ten times the rows, with ten to a key',
+    timesRows: 10,
+    common: { keeps: 'none', shape: 'narrow', warmUpRows: 0 },
+    contenders: [command('Rowmill run', { options: { job: 'groupBy' } })],
+  },
+  'order-by': {
+    title: 'orderBy with calls of 50 ms, on 4 workers and on 1',
+    maxRows: 6400,
+    common: { keeps: 'none', warmUpRows: 64 },
+    contenders: [waitingOn(4, undefined, 'orderBy'), waitingOn(1, 0.8 * 4, 'orderBy')],
+    figures: shareOfLinear,
   },
   nine: {
     title: 'nine rows from submit to report, with warm services',

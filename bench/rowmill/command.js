@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 export const JOB = fileURLToPath(new URL('job.js', import.meta.url));
 
-export const envFor = ({ job = 'insert', shapeName, format, databaseUrl, ledgerUrl, redisUrl }) => ({
+export const envFor = ({ job = 'insert', shapeName, format, rows, databaseUrl, ledgerUrl, redisUrl }) => ({
   ...process.env,
   ...(databaseUrl && { DATABASE_URL: databaseUrl }),
   ...(ledgerUrl && { ROWMILL_LEDGER_URL: ledgerUrl }),
@@ -13,6 +13,7 @@ export const envFor = ({ job = 'insert', shapeName, format, databaseUrl, ledgerU
   BENCH_JOB: job,
   BENCH_SHAPE: shapeName,
   BENCH_FORMAT: format,
+  BENCH_KEYS: String(rows / 10),
 });
 
 /** Runs the command to its end, and gives what it printed as JSON. */

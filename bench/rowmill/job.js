@@ -18,7 +18,7 @@ import {
 } from 'rowmill';
 import { accepts, SHAPES } from '../data/shapes.js';
 
-const { BENCH_JOB, BENCH_SHAPE, BENCH_FORMAT } = process.env;
+const { BENCH_JOB, BENCH_SHAPE, BENCH_FORMAT, BENCH_KEYS } = process.env;
 const { columns, reshape } = SHAPES[BENCH_SHAPE];
 
 function check({ payload }) {
@@ -41,6 +41,7 @@ const load = (source, sink, options) => from(source).step('load', (s) => s.map(s
 
 const JOBS = {
   insert: () => load(file(), insertInto('target')),
+  atomic: () => from(file(), { atomic: true }).step('load', (s) => s.map(step).aggregate(insertInto('target'))),
   declared: () => load(declared(), insertInto('target')),
   upsert: () => load(file(), upsertInto('target', { key: 'order_id' })),
   table: () => load(sql('select * from source'), insertInto('target')),
@@ -63,6 +64,20 @@ const JOBS = {
           .aggregate(insertInto('target')),
       ),
   wait: () => from(file()).step('wait', (s) => s.tap(() => setTimeout(50))),
+  // Ten records to a key, far apart. A group that is not whole fails, and so shows in the report.
+  groupBy: () =>
+    from(file()).step('group', (s) =>
+      s.aggregate(
+        (records) => {
+          if (records.length !== 10) throw new RecordError('NOT_WHOLE');
+        },
+        { groupBy: ({ payload }) => payload.OrderId % Number(BENCH_KEYS) },
+      ),
+    ),
+  orderBy: () =>
+    from(file()).step('send', (s) =>
+      s.aggregate(() => setTimeout(50), { size: 1, orderBy: ({ payload }) => payload.OrderId % 1000 }),
+    ),
   nothing: () => from(file()).step('nothing', (s) => s.tap(() => {})),
   tinyBlocks: () => from(file(), { blockSize: 1 }).step('nothing', (s) => s.tap(() => {})),
 };

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { loadJobs } from '@rowmill/app';
 import { postgres } from 'rowmill';
@@ -196,6 +197,52 @@ const PROMISES = {
 
     expect((await rowmill.run('member-domains')).elapsedTimeInMillis).toBeGreaterThan(250);
     expect(await filled()).toEqual([{ domain: 'example.com', count: 60 }]);
+  },
+
+  async 'recipes/invoices'(run) {
+    const [whole] = codeIn('docs/recipes.md', 'csv');
+    const { db, report } = await run({ ...file(whole.replace('4.00', '4.01')), setup: RECIPE_TABLES });
+    expect(report.reason).toMatch('The lines add up to 16.76, but the file says 16.75.');
+    expect((await run({ ...file(whole.replace(/TOTAL.*/, '')), db })).report.reason).toMatch('cut short');
+    const result = await run({ ...file(whole), db });
+    expect(
+      await rowsOf(
+        result,
+        'select id, sum(amount) from invoices join invoice_lines on invoice_id = id group by id order by id',
+      ),
+    ).toEqual(['1 12.75', '2 4.00']);
+  },
+
+  async 'recipes/statements'(run) {
+    const charges = `('a', '2030-04-09', 5), ('b', '2030-04-02', 1), ('a', '2030-04-01', 2), ('a', '2030-05-01', 9)`;
+    const result = await run({
+      setup: `${RECIPE_TABLES} insert into charges values ${charges}`,
+      params: { month: '2030-04' },
+    });
+    expect(await rowsOf(result, 'select * from statements order by account')).toEqual([
+      'a 2030-04 7 2030-04-01,2,2030-04-09,5',
+      'b 2030-04 1 2030-04-02,1',
+    ]);
+  },
+
+  async 'recipes/events'(run) {
+    const received = [];
+    let calls = 0;
+    const crm = createServer(async (request, response) => {
+      const events = await json(request);
+      if (++calls === 2) return response.writeHead(503).end();
+      received.push(...events.flatMap(({ customer, n }) => (n === 4 ? [] : `${customer}${n}`)));
+      response.end(JSON.stringify(events.map(({ n }) => (n === 4 ? { error: 'No.' } : {}))));
+    });
+    await once(crm.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void crm.close());
+    const lines = [1, 2, 3, 4, 5, 6].map((n) => `${JSON.stringify({ customer: n % 2 ? 'a' : 'b', n })}\n`);
+    const { report } = await run({
+      ...file(lines.join('')),
+      params: { url: `http://127.0.0.1:${crm.address().port}` },
+    });
+    expect(received).toEqual(['a1', 'b2', 'a3', 'a5']);
+    expect(report.errors.map(({ type }) => type).sort()).toEqual(['API:REFUSED', 'BLOCKED']);
   },
 
   async 'recipes/stock'(run) {
