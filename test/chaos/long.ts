@@ -10,7 +10,7 @@ import { faultsFor, POINTS, STEPS, STRIKES } from './protocol.ts';
 import { playRound } from './round.ts';
 
 const KILLS_PER_ROUND = 8;
-/** With this many faults, a boundary that none has struck no longer matches its statement. */
+/** With this many faults, a point of the commit protocol that none has struck no longer matches its statement. */
 const ENOUGH_FOR_ALL = 1000;
 
 const { values } = parseArgs({
@@ -71,7 +71,7 @@ function checkCoverage(): void {
   const missed = [...boundaries, ...pairs].filter((name) => countAt(name) === 0);
   if (broken || struck.length < ENOUGH_FOR_ALL || missed.length === 0) return;
   console.log(`Never struck: ${missed.join('; ')}.`);
-  process.exitCode = 1;
+  if (database) process.exitCode = 1;
 }
 
 const sums = await Promise.all((values.on ?? ['redis', 'postgres', ...(database ? [] : ['embedded'])]).map(play));

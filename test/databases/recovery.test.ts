@@ -1,6 +1,7 @@
 import { csv, insertInto, job, RecordError, replaceTable } from 'rowmill';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { cancelRun, pauseRun } from '../../packages/engine/src/index.ts';
+import { expireLeases } from '../../packages/ledger/src/index.ts';
 import { startProxy } from '../chaos/proxy.ts';
 import { startRowmill } from '../support/rowmill.ts';
 import { createGate, PATIENTLY } from '../support/waiting.ts';
@@ -32,6 +33,12 @@ const withoutRollback = (handle) =>
       return overriding(transaction, { rollback: async () => {} });
     },
   }));
+
+/** It commits twice: in onStart, and once the gate is open. */
+const gated = (database, gate) =>
+  job('j', { database })
+    .onStart(({ db }) => db.insert('t', [{ n: 0 }]))
+    .step('save', (s) => s.tap(gate.pass).aggregate(insertInto('t')));
 
 function failing(times: number) {
   let calls = 0;
@@ -85,9 +92,7 @@ describe.for(KINDS)('on %s', (kind) => {
   ])('a cancelled run %s', async ([, failures, receipts]) => {
     const other = await otherDatabase(kind, ...TABLES);
     const gate = createGate();
-    const slow = job('j', { database: withDeletion(other.handle, failing(failures)) })
-      .onStart(({ db }) => db.insert('t', [{ n: 0 }]))
-      .step('save', (s) => s.tap(gate.pass).aggregate(insertInto('t')));
+    const slow = gated(withDeletion(other.handle, failing(failures)), gate);
     const { submit, wait, engine, exec, sql } = await startRowmill('postgres', [slow]);
     const id = await submit('j', rowsUpTo(1));
     await gate.reached;
@@ -101,6 +106,29 @@ describe.for(KINDS)('on %s', (kind) => {
 
     expect(await wait(id)).toMatchObject({ status: 'cancelled', successfulRecords: 1 });
     expect(await other.numbers('select count(*) from rowmill_receipts')).toEqual([receipts]);
+  });
+
+  test('a cancelled run does not count the time with a frozen process as an outage', async () => {
+    const other = await otherDatabase(kind, ...TABLES);
+    const [gate, frozen] = [createGate(), createGate()];
+    const afterwards = failing(2);
+    let calls = 0;
+    const database = withDeletion(other.handle, (remove) => (calls++ === 0 ? frozen.pass() : afterwards(remove)));
+    const { submit, wait, engine, exec } = await startRowmill('postgres', [gated(database, gate)]);
+    const id = await submit('j', rowsUpTo(1));
+    await gate.reached;
+    await cancelRun(engine, id);
+    gate.open();
+    await frozen.reached;
+    await vi.waitFor(async () => {
+      await exec(
+        `update rowmill.tasks set (outage_since, renewed_at) = (now() - interval '2 min', now() - interval '2 min')`,
+      );
+      expect(await expireLeases(engine.database, () => [])).toHaveLength(1);
+    }, PATIENTLY);
+
+    expect(await wait(id)).toMatchObject({ status: 'cancelled' });
+    expect(await other.numbers('select count(*) from rowmill_receipts')).toEqual([1]);
   });
 
   test('a run that may not publish still ends stopped when its completion starts again after On Complete', async () => {

@@ -206,7 +206,8 @@ export interface Expired {
 /**
  * Expires the leases of dead and unresponsive processes, except the leases in `own`, and ends their transactions. Every
  * task of a dead process becomes a suspect. The crash counts against all of those tasks, or only against one that was
- * already a suspect. It counts against none if the database server restarted.
+ * already a suspect. It counts against none if the database server restarted. A completion's outage starts afresh, as
+ * the time with a lost holder does not show that a database is gone.
  */
 export async function expireLeases(database: Postgres, own: () => string[]): Promise<Expired[]> {
   const { housekeeping, embedded } = database;
@@ -224,7 +225,8 @@ export async function expireLeases(database: Postgres, own: () => string[]): Pro
        from lapsed
      )
      update rowmill.tasks t set lease = null, holder = null, ticketed_at = null, lost_leases = lost_leases || lease,
-       expiries = expiries + slow::int, crashes = crashes + (dead and blamed)::int, suspect = suspect or dead
+       expiries = expiries + slow::int, crashes = crashes + (dead and blamed)::int, suspect = suspect or dead,
+       outage_since = case when kind <> 'complete' then outage_since end
      from judged where t.id = judged.id returning run_id as "runId", kind, dead`,
     [own(), embedded],
   );
