@@ -9,7 +9,7 @@ export async function migrate(database: Postgres): Promise<void> {
     if ((await storedVersion(database)) < MIGRATIONS.length) await inTransaction(database, applyMigrations);
   } catch (error) {
     if ((error as { code?: string }).code !== '42501') throw error;
-    const remedy = 'The user in DATABASE_URL needs to own the schema "rowmill" and its tables, or to create it.';
+    const remedy = 'Its database user needs to own the schema "rowmill" and its tables, or to create it.';
     throw new UserError('unavailable', `Cannot set up the ledger: ${(error as Error).message}. ${remedy}`);
   }
 }

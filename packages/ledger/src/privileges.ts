@@ -18,7 +18,7 @@ export async function requireSessionRights(db: Connection): Promise<void> {
   if (rows.length === 0) return;
   throw new UserError(
     'unavailable',
-    'The user in DATABASE_URL cannot see or stop its own sessions. Have an administrator run: ' +
+    "The ledger's database user cannot see or stop its own sessions. Have an administrator run: " +
       rows.map(({ statement }) => statement).join(' '),
   );
 }

@@ -46,7 +46,7 @@ export async function connectPostgres(database: QueueDatabase): Promise<QueueSer
   const connection = database.housekeepingIn(SCHEMA);
   await migrate(database, connection).catch((error) => {
     if (error.code !== '42501') throw error;
-    const remedy = `Without Redis, the user in DATABASE_URL needs to own the schema "${SCHEMA}", or to create it.`;
+    const remedy = `Without Redis, the ledger's database user needs to own the schema "${SCHEMA}", or to create it.`;
     throw new UserError('unavailable', `Cannot set up the queues: ${error.message}. ${remedy}`);
   });
 

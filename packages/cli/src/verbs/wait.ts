@@ -9,7 +9,7 @@ export function cannotWait(instead: string): UserError {
   return new UserError(
     'invalid',
     'The embedded database takes one process, so nobody could do the work while this one waits. ' +
-      `Use ${instead}, or set DATABASE_URL and start "rowmill serve".`,
+      `Use ${instead}, or put the ledger on a Postgres with DATABASE_URL or ROWMILL_LEDGER_URL, and start "rowmill serve".`,
   );
 }
 

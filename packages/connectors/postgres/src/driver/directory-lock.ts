@@ -25,7 +25,7 @@ export async function lockDirectory(directory: string): Promise<Unlock> {
       throw new UserError(
         'conflict',
         `The embedded database in ${directory} is in use by ${outcome.holder}, and takes one process at a time. ` +
-          'Wait for that one or stop it. To share a database between processes, set DATABASE_URL.',
+          'Wait for that one or stop it. To share a database between processes, set DATABASE_URL or ROWMILL_LEDGER_URL to a Postgres.',
       );
     }
     // Two processes that start together both step back.
