@@ -56,6 +56,28 @@ describe.each(KINDS)('on %s', (kind) => {
     expect(await database.numbers(everything)).toEqual([1, 5, 5, 7, 9]);
   });
 
+  test('an atomic job is verified unless the limit has cut its input', async () => {
+    const create = 'create table if not exists payments (n integer primary key)';
+    const database = await otherDatabase(kind, ...(kind === 'mysql' ? [create] : []));
+    const payments = job('payments', { database: database.handle, atomic: true })
+      .onStart(async ({ db }) => void (await db.query(create)))
+      .from(csv({ columns: { n: integer() }, trailer: 1 }))
+      .step('save', (s) =>
+        s
+          .tap((_, { db }) => db.query('select count(*) from payments'))
+          .total('sum', ({ payload }) => payload.n)
+          .aggregate(insertInto('payments')),
+      )
+      .verify(({ totals, trailer }) => totals.sum === trailer[0][0]);
+    const bytes = Buffer.from('n\n1\n2\n3\n7\n');
+
+    const whole = await tryJob(payments, { bytes });
+    expect(whole).toMatchObject({ report: { status: 'rejected', totals: { sum: '6' } }, tables: [] });
+    const part = await tryJob(payments, { bytes, limit: 2 });
+    expect([part.report.status, ...changes(part)]).toEqual(['completed', 'payments +2 ~0 -0']);
+    expect(part.notes[0]).toContain('verify was skipped');
+  });
+
   test("it gives up on another transaction's lock", async () => {
     const database = await otherDatabase(kind, 'create table stock (n integer primary key)');
     const rival = await database.handle.open(database.url, { connections: 1 });
@@ -133,6 +155,19 @@ test('a source sees what onStart has done, and a deferred constraint fails its o
   expect(result).toMatchObject({ cut: false, report: { errors: [{ type: '23503', count: 1 }] } });
   expect(changes(result)).toEqual(['children +2 ~0 -0']);
   expect(await database.column("select nspname from pg_namespace where nspname like 'rowmill%'")).toEqual([]);
+});
+
+test('steps that go by key are tried like any other', async () => {
+  const database = await otherDatabase('postgres', 'create table sums (n integer)');
+  const save = (records, { db }) => db.insert('sums', [{ n: records.length }]);
+  const result = await tryJob(
+    job('keyed', { database: database.handle })
+      .from(() => rowsUpTo(9))
+      .step('group', (s) => s.aggregate(save, { groupBy: ({ payload }) => payload.n % 2 }))
+      .step('order', (s) => s.aggregate(save, { size: 1, orderBy: ({ payload }) => payload.n % 2 })),
+    { limit: 5 },
+  );
+  expect([result.report.status, ...changes(result)]).toEqual(['completed', 'sums +7 ~0 -0']);
 });
 
 test('a query that is wrong fails the load, and On Complete still has its database', async () => {

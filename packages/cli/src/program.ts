@@ -82,6 +82,7 @@ export function createProgram(): Command {
     .requiredOption('--into <table>', 'the table, which must exist')
     .option('--key <columns>', 'update the rows that match on these columns', listOf())
     .addOption(shared.limit())
+    .option('--atomic', 'write all of the rows at the end, or none if too many fail')
     .option('--map <name=column>', 'put a column of the file into this column of the table; repeatable', addPair)
     .option('--leave-out <name>', 'a column of the file that the table does not get; repeatable', repeated)
     .addOption(shared.timeZone())

@@ -18,6 +18,8 @@ export interface RowChanges {
  * open at a time. They get no receipt.
  */
 export interface DrySession extends Pick<StepDatabase, 'begin' | 'reader'> {
+  /** For use between transactions. Without it, these calls do not see what the session has written. */
+  readonly inside?: Pick<Database, 'read' | 'describeTable'>;
   /** Whether a rollback undoes DDL. Where it does not, a hook's DDL is not sent. */
   readonly undoesDdl: boolean;
   /** Whether the statement makes, alters, empties or drops something that is not temporary. */

@@ -1,5 +1,11 @@
-import type { CellRows, Destination, DrySession, Refusals, Tables } from '@rowmill/core';
-import { textAsCells } from '@rowmill/core';
+import {
+  type CellRows,
+  type Destination,
+  type DrySession,
+  type Refusals,
+  type Tables,
+  textAsCells,
+} from '@rowmill/core';
 import { findKnownKeys, keysOf } from './known-keys.ts';
 import type { Writes } from './writes.ts';
 

@@ -50,11 +50,27 @@ export async function openDryDatabase(real: RealDatabase, setting: DrySetting): 
   const writes = new Writes();
   const inUse = new Mutex();
   const stages = new Map<string, () => Promise<void>>();
+  let transactions = 0;
   let closing: Promise<void> | undefined;
 
   function onError(error: unknown): never {
     if (mayPass(error)) setting.giveUp(explain(error));
     throw error;
+  }
+
+  async function take(): Promise<() => void> {
+    transactions++;
+    const free = await inUse.acquire();
+    return () => {
+      transactions--;
+      free();
+    };
+  }
+
+  /** Inside the session if no transaction has that, since the caller may be one of the transaction's own handlers. */
+  function look<T>(use: (database: Pick<Database, 'read' | 'describeTable'>) => Promise<T>): Promise<T> {
+    const { inside } = session;
+    return inside && transactions === 0 ? inUse.runExclusive(() => use(inside)).catch(onError) : use(real);
   }
 
   function begin(options: TransactionOptions): Transaction {
@@ -64,7 +80,7 @@ export async function openDryDatabase(real: RealDatabase, setting: DrySetting): 
     let ended = false;
 
     async function savepoint(owner: SavepointOwner): Promise<Savepoint> {
-      if (!ended) opening ??= inUse.acquire().then((free) => ({ inner: session.begin(options), free }));
+      if (!ended) opening ??= take().then((free) => ({ inner: session.begin(options), free }));
       const opened = await opening;
       if (ended || !opened) throw new Error('The transaction has ended.');
       return countedSavepoint(await opened.inner.savepoint(owner).catch(onError), counting);
@@ -83,6 +99,7 @@ export async function openDryDatabase(real: RealDatabase, setting: DrySetting): 
       async commit() {
         const opened = await opening;
         await opened?.inner.commit().catch(onError);
+        if (ended) throw new Error('The transaction has ended.');
         ended = true;
         writes.add(kept);
         opened?.free();
@@ -109,8 +126,8 @@ export async function openDryDatabase(real: RealDatabase, setting: DrySetting): 
     writes,
     begin,
     reader: (options) => watched(session.reader(options), onError),
-    describeTable: (...given) => real.describeTable(...given),
-    read: (...given) => real.read(...given),
+    describeTable: (...given) => look((database) => database.describeTable(...given)),
+    read: (...given) => look((database) => database.read(...given)),
     execute: () => Promise.reject(new Error('A dry run commits nothing.')),
     receipts: NO_RECEIPTS,
     endTransaction: async () => {},

@@ -41,16 +41,20 @@ const OUTAGE_PATIENCE = 30_000;
 
 /** Runs the real services on a throwaway ledger, with stand-ins for the job's databases, files and mail. */
 export async function dryRun(options: DryRunOptions): Promise<DryRunResult> {
-  const real = await openRealLedger(options.settings);
-  let scratch = options.scratch;
+  let opened: Postgres | undefined;
+  async function openScratch(): Promise<Postgres> {
+    opened ??= options.scratch ?? (await openPglite(undefined));
+    return opened;
+  }
+  const real = await openRealLedger(options.settings, openScratch);
   try {
     const job = await options.makeJob(real.engine);
-    scratch ??= await openPglite(undefined);
+    const scratch = await openScratch();
     await migrate(scratch);
     if (real.connection) await copyJob(real.connection, scratch, job.name);
     return await tryJob(job, real, scratch, options);
   } finally {
-    await Promise.all([real.close(), options.scratch ? undefined : scratch?.close()]);
+    await Promise.all([real.close(), options.scratch ? undefined : opened?.close()]);
   }
 }
 
@@ -62,7 +66,9 @@ async function tryJob(given: Job, real: RealLedger, scratch: Postgres, options: 
   const input = options.input && (await openDryInput(options.input, options.file));
   const { stores, files } = captureFiles(given);
   const source = limitedSource(given, { limit, input, ledger: real.connection });
-  const { job, seen } = observe({ ...given, source, stores });
+  // Part of an input cannot match the totals of the whole.
+  const verify: Job['verify'] = given.verify && ((...args) => dry.cut || given.verify?.(...args));
+  const { job, seen } = observe({ ...given, source, stores, verify });
   const { databases, written } = dryDatabases(real.fallback, {
     isCut: () => dry.cut,
     giveUp: (error) => trouble.abort(error),

@@ -17,6 +17,10 @@ export function notesOn(
   const hasOutbox = !settings.ledgerUrl && !settings.databaseUrl;
   const replaces = job.steps.some(({ aggregator }) => aggregator?.sink?.staged && aggregator.sink.overwrites);
   const notes = [
+    cut && job.verify && 'The limit cut the input, so verify was skipped. To try it, raise --limit.',
+    isRejects &&
+      job.atomic &&
+      'A real atomic run refuses a rejects file, unless its records come from a run that has committed.',
     cut &&
       replaces &&
       'The limit cut the input, so replaceTable neither checked that its table does not shrink, nor replaced its rows.',

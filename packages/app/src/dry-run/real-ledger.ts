@@ -23,16 +23,17 @@ export interface RealLedger {
   close(): Promise<void>;
 }
 
-export async function openRealLedger(settings: Settings): Promise<RealLedger> {
+/** `scratch` gives the throwaway ledger, which also serves where nothing would use the embedded database. */
+export async function openRealLedger(settings: Settings, scratch: () => Promise<Postgres>): Promise<RealLedger> {
   const { ledgerUrl, directory } = settings;
   const processId = 'rowmill dry run';
   const other = otherDatabaseOf(settings);
   const hasFolder = existsSync(join(directory, 'pgdata'));
-  const database = await (ledgerUrl
-    ? openPostgres(ledgerUrl, { name: processId, connections: 2 })
-    : openPglite(hasFolder ? directory : undefined));
+  const isUnused = !ledgerUrl && !hasFolder && other !== undefined;
+  const openEmbedded = isUnused ? scratch : () => openPglite(hasFolder ? directory : undefined);
+  const database = await (ledgerUrl ? openPostgres(ledgerUrl, { name: processId, connections: 2 }) : openEmbedded());
   const databases = new Databases({ ledgerUrl, fallback: other, connections: 1 });
-  const close = (): Promise<void> => databases.close().finally(() => database.close());
+  const close = (): Promise<void> => databases.close().finally(() => (isUnused ? undefined : database.close()));
   const embedded = ledgerUrl ? undefined : embeddedDatabase(database);
 
   const state = await ledgerState(database).catch((error) => close().then(() => Promise.reject(error)));
@@ -69,7 +70,7 @@ function embeddedDatabase(database: Postgres): { handle: DatabaseHandle; connect
       return drySessionOn(session);
     },
     describeTable: (name) => describeTable(connection, name),
-    read: (text, values) => connection.queryExact(text, values),
+    read: () => Promise.reject(new Error('The embedded database is in a transaction.')),
     async close() {
       session = undefined;
     },

@@ -1,7 +1,7 @@
 import type { DryRunResult } from '@rowmill/app';
 import { type OutputOptions, printResult, toJson } from './json.ts';
 import { passedOverTable } from './passed-over.ts';
-import { colourOf, errorTable, exitStatusOf, stepTable, troubles } from './report.ts';
+import { colourOf, errorTable, exitStatusOf, stepTable, totalsTable, troubles } from './report.ts';
 import { table } from './table.ts';
 import { harmless, oneLine, type Paint, painterFor } from './terminal.ts';
 import { count, records } from './wording.ts';
@@ -33,6 +33,7 @@ function format(result: DryRunResult, forced: boolean, paint: Paint): string {
     refusal(result, forced, paint),
     samples(result, paint),
     stepTable(report, paint),
+    totalsTable(report, paint),
     errorTable(report.errors, paint),
     passedOverTable(report.passedOver, paint),
     rowTable(result, paint),
@@ -44,7 +45,7 @@ function format(result: DryRunResult, forced: boolean, paint: Paint): string {
 
 function summary({ report, cut, limit }: DryRunResult, paint: Paint): string {
   const { job, status, loadedRecords, successfulRecords, failedRecords, unprocessedRecords } = report;
-  const counts = `${count(successfulRecords)} successful, ${count(failedRecords)} failed`;
+  const counts = `${count(successfulRecords)} ${status === 'rejected' ? 'passed' : 'successful'}, ${count(failedRecords)} failed`;
   const lines = [
     `Dry run of ${paint('bold', oneLine(job))}. Everything has been rolled back.`,
     `${records(loadedRecords)}: ${counts}${unprocessedRecords > 0 ? `, ${count(unprocessedRecords)} unprocessed` : ''}`,

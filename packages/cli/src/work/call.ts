@@ -27,6 +27,7 @@ export interface ImportCall extends Common, Trying, InputFlags, ColumnChoices {
   input: string;
   into: string;
   key?: string[];
+  atomic?: boolean;
   maxFailedRecords?: number;
   timeZone?: string;
 }

@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { constants } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { type DryRunOptions, dryRun, readSettings } from '@rowmill/app';
 import type { FileSubmission } from '@rowmill/engine';
 import { onInterrupt, whenAborted } from '../exit.ts';
@@ -16,6 +17,8 @@ const DEFAULT_LIMIT = 1000;
 /** `--dry-run`. It needs no supervisor, because after a crash there is nothing to go on with. */
 export async function tryFirst(call: RunCall | ImportCall): Promise<void> {
   const { input: path, force, limit = DEFAULT_LIMIT } = call;
+  // Most of a dry run's time is PGlite's start, and V8 would spend as much again on optimizing code that is used briefly.
+  setFlagsFromString('--wasm-tiering-budget=1000000000');
   const settings = readSettings();
   const options: DryRunOptions = {
     ...identityOf(call),

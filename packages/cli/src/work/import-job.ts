@@ -8,15 +8,18 @@ import { insertInto, upsertInto } from '@rowmill/sql';
 import type { ImportCall } from './call.ts';
 
 /** A call that 0.1 stored has its `dateOrder` and `sheet` here. Reading options are now stored with the input. */
-type ImportOptions = Pick<ImportCall, 'into' | 'key' | 'maxFailedRecords' | 'timeZone' | 'map' | 'leaveOut'> &
+type ImportOptions = Pick<
+  ImportCall,
+  'into' | 'key' | 'maxFailedRecords' | 'timeZone' | 'map' | 'leaveOut' | 'atomic'
+> &
   Pick<ReadingOptions, 'dateOrder' | 'sheet'>;
 
 /** Stores an import's options, so that `resume` and `retry` can rebuild the job without a job file. */
 const CALL = 'rowmill import';
 
 export function importParams(options: ImportOptions): Record<string, unknown> {
-  const { into, key, maxFailedRecords, timeZone, map, leaveOut } = options;
-  return { [CALL]: JSON.stringify({ into, key, maxFailedRecords, timeZone, map, leaveOut }) };
+  const { into, key, maxFailedRecords, timeZone, map, leaveOut, atomic } = options;
+  return { [CALL]: JSON.stringify({ into, key, maxFailedRecords, timeZone, map, leaveOut, atomic }) };
 }
 
 export async function findImport(engine: RealEngine, id: string): Promise<ImportOptions | undefined> {
@@ -55,7 +58,7 @@ export async function isTableEmpty(engine: RealEngine, { name }: Job, { into }: 
 
 /** The built-in job behind `rowmill import`. Each table has its own, so imports into one table take turns. */
 export async function importJob(engine: RealEngine, options: ImportOptions): Promise<Job> {
-  const { into, key, maxFailedRecords, dateOrder, sheet, timeZone, map, leaveOut } = options;
+  const { into, key, maxFailedRecords, dateOrder, sheet, timeZone, map, leaveOut, atomic } = options;
   const table = await describe(engine, into).catch((error) => {
     throw error instanceof JobError ? new UserError('not-found', error.message) : error;
   });
@@ -73,7 +76,7 @@ export async function importJob(engine: RealEngine, options: ImportOptions): Pro
   const name = `import-${spelling.replace(/[^\p{L}\p{N}._-]+/gu, '_')}`.slice(0, 100);
   const sink = key ? upsertInto(into, { key }) : insertInto(into);
   return toJob(
-    job(name, { timeZone, maxFailedRecords })
+    job(name, { timeZone, maxFailedRecords, atomic })
       .from(sourceForTable(columns, { dateOrder, sheet, map, leaveOut }))
       .step('import', (s) => (map || leaveOut ? s.map(fieldChooser({ map, leaveOut })) : s).aggregate(sink)),
   );

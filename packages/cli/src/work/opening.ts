@@ -84,7 +84,7 @@ function identifyingOptions(call: RunCall | ImportCall): unknown[] {
   const [main, more] =
     call.verb === 'run'
       ? [Object.entries(call.param ?? {}).sort(), call.reading]
-      : [[call.key, dateOrder, sheet], { ...others, map: call.map, leaveOut: call.leaveOut }];
+      : [[call.key, dateOrder, sheet], { ...others, map: call.map, leaveOut: call.leaveOut, atomic: call.atomic }];
   return [main, call.encoding, ...Object.entries(more ?? {}).filter(([, value]) => value !== undefined)];
 }
 

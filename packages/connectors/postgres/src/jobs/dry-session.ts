@@ -1,12 +1,13 @@
 import { type AnyRow, DRY_LOCK_SECONDS, type DrySession, type RowChanges } from '@rowmill/core';
-import { sqlTokens } from '@rowmill/sql';
+import { exposeOriginals, sqlTokens } from '@rowmill/sql';
 import type { Connection, PgTransaction } from '../driver/connection.ts';
 import { type CursorQuery, declareCursor, fetchPages } from '../driver/cursor.ts';
 import { setTimeZone } from '../driver/time-zone.ts';
+import { describeTable } from '../tables/describe.ts';
 import { LeftoverTracker } from './leftovers.ts';
 import { Precedents } from './precedents.ts';
 import { readerOn } from './reader.ts';
-import { readStatement } from './statement.ts';
+import { explainWrite, readStatement } from './statement.ts';
 import { PostgresTransaction } from './transaction.ts';
 
 export const BRIEF_LOCK_WAITS = `set local lock_timeout = '${DRY_LOCK_SECONDS}s'`;
@@ -37,9 +38,18 @@ export async function drySessionOn(tx: PgTransaction): Promise<DrySession> {
   let cursors = 0;
   let readFailed = false;
 
-  async function begin(setup: string): Promise<PgTransaction> {
-    await tx.exec(readFailed ? `${UNDO}; ${setup}` : setup);
+  async function setUp(script: string): Promise<void> {
+    await tx.exec(readFailed ? `${UNDO}; ${script}` : script);
     readFailed = false;
+  }
+
+  async function undoing<T>(setup: readonly string[], work: () => Promise<T>): Promise<T> {
+    await setUp(['savepoint peek', ...setup].join('; '));
+    return work().finally(() => tx.exec('rollback to savepoint peek; release savepoint peek'));
+  }
+
+  async function begin(setup: string): Promise<PgTransaction> {
+    await setUp(setup);
     let ended = false;
     return {
       ...tx,
@@ -81,14 +91,17 @@ export async function drySessionOn(tx: PgTransaction): Promise<DrySession> {
         { ...options, yieldLocks: false },
       ),
     reader: (options) => readerOn(cursor, options),
-    async peek(text, values) {
-      await tx.exec('savepoint peek');
-      try {
-        return (await tx.queryExact<AnyRow>(text, values)).rows;
-      } finally {
-        await tx.exec('rollback to savepoint peek; release savepoint peek');
-      }
+    inside: {
+      describeTable: (name, { timeZone }) => undoing(setTimeZone(timeZone), () => describeTable(tx, name)),
+      async read<Row>(text: string, values: readonly unknown[], { timeZone }: { timeZone: string | undefined }) {
+        readStatement(text);
+        const setup = ['set transaction read only', ...setTimeZone(timeZone)];
+        const result = await undoing(setup, () => tx.queryExact<Row>(text, values)).catch(explainWrite);
+        for (const row of result.rows) exposeOriginals(row as AnyRow);
+        return result;
+      },
     },
+    peek: async (text, values) => (await undoing([], () => tx.queryExact<AnyRow>(text, values))).rows,
     async measure(text, run) {
       const { effect, calls } = readStatement(text);
       if (effect === 'reads' && calls.length === 0) return run().then(() => []);
