@@ -23,6 +23,12 @@ export const AT = {
   'the commit of onStart': commitOf('insert into starts'),
   'the commit of a replaced table': commitOf('delete from public.offers', 'endings = endings + 1'),
   'the commit of a submit': commitOf("'submitting'", 'successful = successful +'),
+  'the commit of staged rows': commitOf('insert into rowmill.staged', 'successful = successful +'),
+  "the commit of an atomic run's tables": commitOf("'verifying'", 'set committed'),
+  'the commit of a rejection': (statement: string, transaction: string) =>
+    commitOf('set committed')(statement, transaction) && !transaction.includes("'verifying'"),
+  "the commit of a lane's records in order": commitOf("'in a lane'", 'successful = successful +'),
+  "the commit of a lane's whole keys": commitOf("'a whole key'", 'successful = successful +'),
   'the commit of On Complete': commitOf('endings = endings + 1'),
   'the insert of a run': statementWith('insert into rowmill.runs'),
   'the claim of a ticket': statementWith('set lease = $3'),
@@ -31,6 +37,9 @@ export const AT = {
   "the start of a worker's transaction": (statement: string, _: string, { roles }: { roles: string }) =>
     roles === 'worker' && /^begin.*rowmill lease.*savepoint/.test(statement),
   "a record's write": statementWith('insert into written'),
+  'the replay of staged rows': statementWith('public.parts'),
+  'the call of verify': statementWith("'verifying'"),
+  'the middle of a lane': statementWith("'in a lane'"),
   'the middle of a stream': statementWith("'mid-stream'"),
   'the write of On Complete': statementWith('insert into endings'),
 };

@@ -29,11 +29,15 @@ export async function checkRuns(databases: Pick<Cluster, 'sql' | 'jobSql'>, work
     expect(
       'what its handlers submitted',
       run.spawned,
-      run.job === 'quick' ? run.written.filter((n) => n % 100 === 0) : [],
+      run.job === 'quick' || run.job === 'whole' ? run.written.filter((n) => n % 100 === 0) : [],
     );
     if (run.job === 'reloaded') {
       if (run.status === 'cancelled') expect('the published rows', run.ordered, []);
       else checkTwoSteps(expect, run, ascending(run.ordered));
+    } else if (run.job === 'whole') {
+      checkAtomic(expect, run);
+    } else if (run.job === 'keyed') {
+      checkKeyed(expect, run);
     } else if (run.job === 'quick' || run.job === 'merged') {
       checkTwoSteps(expect, run, run.job === 'quick' ? run.written : run.ordered);
     } else {
@@ -53,7 +57,8 @@ export async function checkRuns(databases: Pick<Cluster, 'sql' | 'jobSql'>, work
 
 function checkEnding(expect, run, { cancelled }: Asked): void {
   const { status, successful, failed } = run.endingRows.at(-1) ?? {};
-  const succeeded = run.failed > 0 ? 'completed_with_failures' : 'completed';
+  const isRejected = run.job === 'whole' && run.total % 3 === 0;
+  const succeeded = isRejected ? 'rejected' : run.failed > 0 ? 'completed_with_failures' : 'completed';
   if (!(cancelled.has(run.id) && run.status === 'cancelled')) expect('its status', run.status, succeeded);
   expect('its exceptions', run.exceptions, {});
   expect("the number of On Complete's writes", run.endingRows.length, run.endings);
@@ -78,6 +83,39 @@ function checkTwoSteps(expect, run, rows: number[]): void {
     upTo(run.total).filter((n) => fails(n) && (whole || failed.includes(n))),
   );
   expect('its counts', [run.successful, run.failed, run.errors], [rows.length, failed.length, failed.length]);
+}
+
+/** Its tables are untouched or complete. */
+function checkAtomic(expect, run): void {
+  const rows = run.status.startsWith('completed') ? upTo(run.total).filter((n) => !fails(n)) : [];
+  expect('the rows of its three tables', [run.written, run.parts, run.ordered], [rows, rows, rows]);
+  if (run.status === 'cancelled') return;
+  expect(
+    'the failed records',
+    run.failures.map(({ n }) => n),
+    upTo(run.total).filter(fails),
+  );
+  expect('its counts', [run.successful + run.failed, run.errors], [run.total, run.failures.length]);
+}
+
+/** Each key's records arrive once and in order, up to its first failure. Then they are grouped by another key. */
+function checkKeyed(expect, run): void {
+  const sound = upTo(run.total).filter((n) => !upTo(n).some((earlier) => earlier % 4 === n % 4 && fails(earlier)));
+  const whole = run.status !== 'cancelled';
+  for (const key of [0, 1, 2, 3]) {
+    const [arrived, wanted] = [run.ordered, sound].map((ns) => ns.filter((n) => n % 4 === key));
+    expect(`the order of key ${key}`, arrived, whole ? wanted : wanted.slice(0, arrived.length));
+  }
+  const groups = sound
+    .filter((n, at) => sound.findIndex((other) => other % 9 === n % 9) === at)
+    .map((first) => sound.filter((n) => n % 9 === first % 9));
+  const made = run.groups.toSorted((a, b) => a[0] - b[0]);
+  expect(
+    'its groups',
+    made,
+    groups.filter(([first]) => whole || made.some((group) => group[0] === first)),
+  );
+  expect('its successes', run.successful, made.flat().length);
 }
 
 /** What holds however far a run got. */

@@ -20,6 +20,7 @@ const TABLES = `
   create table changes (id serial);
   create table copied (id int);
   create table latest (run varchar(32), slot int, n int, primary key (run, slot));
+  create table parts (run text, n int, check (n % 41 <> 0));
   create table offers (run text, n int)`;
 
 /** Triggers run this, so that each row that is upserted or published shows as it arrives. */

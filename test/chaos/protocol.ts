@@ -43,10 +43,13 @@ const KINDS: Record<string, Matcher> = {
   'step 3 of a stream': commitOf(RECEIPT, "'mid-stream'"),
   'step 3 of a submit': commitOf(RECEIPT, "'submitting'"),
   'step 3 of publishing': commitOf(RECEIPT, /delete from \S*offers\b/i),
+  'step 3 of an atomic run': commitOf(RECEIPT, "'verifying'"),
+  'step 3 of a lane': commitOf(RECEIPT, /'in a lane'|'a whole key'/),
   'step 3 of On Complete': commitOf(RECEIPT, 'insert into endings'),
   'step 4 of onStart': commitOf(APPLIED, 'set vars = $2'),
   'step 4 of a load': commitOf(APPLIED, 'loaded = true'),
   'step 4 of a submit': commitOf(APPLIED, 'insert into rowmill.runs'),
+  'step 4 of an atomic run': commitOf(APPLIED, 'set committed'),
   'step 4 of publishing': commitOf(APPLIED, 'set published = true'),
   'step 4 of On Complete': (statement, transaction) =>
     commitOf(APPLIED, 'set milestone')(statement, transaction) && !transaction.includes('set published = true'),

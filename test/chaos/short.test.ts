@@ -21,7 +21,7 @@ test.concurrent.for(['postgres', 'mariadb'])(
   'faults at each step of the commit protocol lose, double and leave nothing on %s',
   { timeout: 400_000 },
   async (database) => {
-    const runsAtOnce = { quick: 1, merged: 1, reloaded: 1 };
+    const runsAtOnce = { quick: 1, merged: 1, reloaded: 1, whole: 1 };
     const { problems, struck } = await playRound({
       ...SMALL,
       cli,

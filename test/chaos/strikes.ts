@@ -66,7 +66,7 @@ export function at(boundary: string, matches: Matcher, strike: Strike, weight: n
 
 /** Work that has been in a dying process often enough is rightly taken for the cause, so it is spared one more. */
 export async function mayKill({ sql }: Cluster): Promise<boolean> {
-  const limit = `case when kind = 'block' then 2 when narrow_to is not null then 1 else 4 end`;
+  const limit = `case when narrow_to is not null then 1 when kind = 'block' or lane is not null then 2 else 4 end`;
   return (await sql(`select from rowmill.tasks where crashes >= ${limit}`)).length === 0;
 }
 

@@ -11,8 +11,10 @@ const RECORDS = {
   quick: [200, 400],
   merged: [150, 300],
   reloaded: [40, 90],
+  whole: [60, 130],
+  keyed: [40, 60],
 };
-const RUNS_AT_ONCE = { uploads: 6, bulky: 1, inbox: 1, quick: 1, merged: 1, reloaded: 1 };
+const RUNS_AT_ONCE = { uploads: 6, bulky: 1, inbox: 1, quick: 1, merged: 1, reloaded: 1, whole: 1, keyed: 1 };
 /** The jobs whose runs a schedule or a handler starts. */
 export const UNATTENDED = ['changes', 'spawned'];
 
@@ -64,7 +66,7 @@ export function startWorkload(cluster: Cluster, random: Random, runsAtOnce: Reco
     submitted.set(name, count);
     if (job === 'uploads' || job === 'quick')
       await insist(`/api/jobs/${job}/runs`, csv, { ...key, 'content-type': 'text/csv' });
-    if (job === 'bulky' || job === 'merged' || job === 'reloaded')
+    if (['bulky', 'merged', 'reloaded', 'whole', 'keyed'].includes(job))
       await insist(`/api/jobs/${job}/runs?params={"count":${count}}`, undefined, key);
     if (job === 'inbox') {
       writeFileSync(join(folder, name), csv);
