@@ -42,7 +42,8 @@ export async function runOnCompleteAhead(work: Work, report: Report): Promise<Er
   }
   const exception = task.milestone === 'on complete' ? null : await runOnComplete(work, report, callAndCommit);
   await transaction.restart();
-  await tidy(work, async () => (await useSlot(work, own))?.deleteSpentReceipts(), { elsewhere: true });
+  if (work.job.onComplete)
+    await tidy(work, async () => (await useSlot(work, own))?.deleteSpentReceipts(), { elsewhere: true });
   await useSlot(work, undefined);
   return exception;
 }

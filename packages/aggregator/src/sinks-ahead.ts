@@ -11,6 +11,8 @@ export async function finishSinksAhead(work: Work, report: Report): Promise<{ er
   const { run, transaction } = work;
   const [own, ...others] = slotsOf(work);
   let refusal: { error: unknown } | undefined;
+  // A run that could not start has staged nothing, and the cause may be that its database cannot be opened.
+  if (run.exceptions.input) return undefined;
   for (const slot of own.handle ? [own, ...others] : others) {
     refusal = publishes(run) ? await attempt(work, () => publish(work, slot, report)) : undefined;
     await transaction.restart();

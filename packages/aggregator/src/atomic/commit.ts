@@ -1,5 +1,23 @@
-import { ConsentNeeded, classify, countRecords, mayPass, type Report, summarize, unpack } from '@rowmill/core';
-import { countsOf, emptyTally, logNewErrors, openStepHost, slotsOf, useSlot, type Work } from '@rowmill/engine';
+import {
+  ConsentNeeded,
+  classify,
+  countRecords,
+  JobError,
+  mayPass,
+  type Report,
+  summarize,
+  unpack,
+} from '@rowmill/core';
+import {
+  countsOf,
+  emptyTally,
+  logNewErrors,
+  MAX_CRASHES,
+  openStepHost,
+  slotsOf,
+  useSlot,
+  type Work,
+} from '@rowmill/engine';
 import { type NewRun, selectRun, selectStaged } from '@rowmill/ledger';
 import { runHook } from '@rowmill/steps';
 import { Refused } from './refused.ts';
@@ -10,7 +28,9 @@ import { writeTables } from './tables.ts';
  * is not the input's fault is thrown, with nothing written.
  */
 export async function commitOrReject(work: Work, report: Report): Promise<void> {
-  const { engine, run, transaction } = work;
+  const { engine, run, task, transaction } = work;
+  if (task.crashes >= MAX_CRASHES)
+    throw new JobError(`Writing the run's rows, or its verify, killed its process ${task.crashes} times.`);
   await (await useSlot(work, slotsOf(work)[0]))?.verify();
   const refused = new Refused(work);
   const attempt = await tryUntilClean(work, report, refused);
