@@ -196,3 +196,13 @@ test('the real watermark chooses the rows, and stays where it is', async () => {
   expect(await rowmill.run('copy')).toMatchObject({ status: 'completed', totalRecords: 1 });
   expect(flags).toEqual([false, false, true, false]);
 });
+
+test('the same input can be run afterwards without force', async () => {
+  const load = job('load').step('save', (s) => s.aggregate(insertInto('numbers')));
+  const rowmill = await startRowmill('postgres', [load]);
+  await rowmill.exec('create table numbers (n integer)');
+  const tried = await tryJob(load, { url: rowmill.env.DATABASE_URL, bytes: Buffer.from('n\n1\n') });
+  expect(tried).toMatchObject({ duplicate: false, tables: [{ inserted: 1 }] });
+  expect(await rowmill.run('load', 'n\n1\n')).toMatchObject({ status: 'completed' });
+  expect(await rowmill.sql('select n from numbers')).toEqual([{ n: 1 }]);
+});
