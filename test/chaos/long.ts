@@ -6,7 +6,7 @@ import { buildCommand, withoutFencing, withoutResolving } from './build.ts';
 import { DATABASES, type DatabaseKind } from './databases.ts';
 import { killEmbedded } from './embedded.ts';
 import { FAULTS, STALE_WORKER } from './faults.ts';
-import { faultsFor, POINTS, STEPS, STRIKES } from './protocol.ts';
+import { POINTS, PROTOCOL_FAULTS, STEPS, STRIKES } from './protocol.ts';
 import { playRound } from './round.ts';
 
 const KILLS_PER_ROUND = 8;
@@ -31,7 +31,7 @@ const broken = values['without-fencing'];
 const database = values.database as DatabaseKind | undefined;
 if (database && !DATABASES[database]) throw new Error(`--database must be postgres or mariadb, but is ${database}.`);
 const cli = await buildCommand(broken ? withoutFencing : values['without-resolving'] ? withoutResolving : undefined);
-const choices = broken ? [STALE_WORKER] : database ? faultsFor(database) : FAULTS;
+const choices = broken ? [STALE_WORKER] : database ? PROTOCOL_FAULTS : FAULTS;
 const started = Date.now();
 const tally = new Map<string, number>();
 

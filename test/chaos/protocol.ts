@@ -2,7 +2,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { commitOf, statementWith } from './boundaries.ts';
 import type { Caught, Matcher } from './cluster.ts';
-import type { DatabaseKind } from './databases.ts';
 import { onServer, UNAIMED } from './faults.ts';
 import { endsTransaction } from './statements.ts';
 import {
@@ -112,19 +111,13 @@ function combine(points: Record<string, Matcher>, strikes: Strike[], weight: num
   );
 }
 
-const PROTOCOL_FAULTS: Fault[] = [
+export const PROTOCOL_FAULTS: Fault[] = [
   ...combine(STEPS, STRIKES, 6),
   ...combine({ ...KINDS, ...SEQUELS }, [...BROKEN_CONNECTIONS, ...KILLS, ...FREEZES, ...CANCELS], 1.2),
   ...combine({ ...KINDS, ...SEQUELS }, CRASHES, 0.3),
   ...UNAIMED,
   onServer("crash the job's database", 2, 'other', ({ other, random }) => crash(other, random)),
 ];
-
-/** Nothing ends such a transaction on MySQL, so its run would wait for as long as the connection lasts. */
-const STRANDS_MYSQL = 'leave open on the server the rollback of the test for a receipt';
-
-export const faultsFor = (database: DatabaseKind): Fault[] =>
-  PROTOCOL_FAULTS.filter(({ name }) => database !== 'mariadb' || name !== STRANDS_MYSQL);
 
 /** These restart nothing, and so cost little. */
 export const CHEAP_FAULTS = combine(STEPS, [...BROKEN_CONNECTIONS, ...CANCELS], 1);

@@ -174,9 +174,7 @@ describe.for(KINDS)('on %s', (kind) => {
     expect(await other.numbers('select n from t')).toEqual([1, 1]);
   });
 
-  // MySQL keeps the frozen process's lock on the receipt for as long as its connection lasts.
-  const unlessMysql = kind === 'mysql' ? test.fails : test;
-  unlessMysql('a process that freezes in its test for a receipt does not keep others from the answer', async () => {
+  test('a process that freezes in its test for a receipt does not keep others from the answer', async () => {
     const other = await otherDatabase(kind);
     const gate = createGate();
     const proxy = await startProxy(other.url, (statement, transaction) =>

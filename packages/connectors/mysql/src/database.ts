@@ -46,6 +46,9 @@ export async function openMysql(url: string, { connections }: { connections: num
       execute: (text, values) => aside.use((session) => own(session, text, values)),
       rehearse: (text, values) =>
         aside.use(async (session) => {
+          // The server then ends the connection of a process that freezes with the receipt locked.
+          session.spoiled = true;
+          await session.run('set wait_timeout = 4');
           await session.run('start transaction');
           await own(session, text, values).finally(() => session.run('rollback'));
         }),
