@@ -176,7 +176,7 @@ test('a reader sees the old rows throughout a replacement, and is not made to wa
 
 test('the stage of a stopped run goes when the run is purged', async () => {
   const jobs = [into(replaceTable('t'), { maxFailedRecords: 0 })];
-  const stages = `select from pg_tables where tablename like 'stage%'`;
+  const stages = `select from pg_tables where starts_with(tablename, 'stage_')`;
   const first = await startRowmill('postgres', jobs);
   await first.exec('create table t (id int)');
   expect(await first.run('load', [{ id: 'x' }])).toMatchObject({ status: 'stopped', unprocessedRecords: 0 });

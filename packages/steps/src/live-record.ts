@@ -59,8 +59,7 @@ export class LiveRecord implements GroupRecord {
   readonly index: number;
   payload: unknown;
   errors: readonly StepError[];
-  /** What it adds to the totals when it leaves its step, by the verb's place. */
-  amounts: Amounts | undefined;
+  #amounts: Amounts | undefined;
   #vars: Vars | undefined;
   /** Whether `#vars` is in the form that handlers see, and not in that of a `RecordState`. */
   #expanded = false;
@@ -118,6 +117,15 @@ export class LiveRecord implements GroupRecord {
 
   get #storedVars(): Vars | undefined {
     return this.#expanded ? this.#carrier.home.firstVars.shrink(this.#vars as Vars) : this.#vars;
+  }
+
+  /** What it adds to the totals when it leaves its step, by the verb's place. A public field would show in its `view`. */
+  get amounts(): Amounts | undefined {
+    return this.#amounts;
+  }
+
+  set amounts(amounts: Amounts | undefined) {
+    this.#amounts = amounts;
   }
 
   get failed(): boolean {
