@@ -71,7 +71,8 @@ export async function flushEach(
 
     if (!blame || (ruling === 'fail' && (group.length === 1 || !aggregator.isolate))) {
       const arrived = before && unpackLazily<RecordState[]>(before);
-      for (const [at, record] of group.entries()) {
+      for (let at = 0; at < group.length; at++) {
+        const record = group[at] as LiveRecord;
         const unstorable = before && record.detach();
         const verdict = record.takeVerdict() ?? blame ?? (unstorable && { error: unstorable });
         if (verdict) failInAggregator(outcome, step, record, verdict.error, arrived?.()[at]);

@@ -191,6 +191,8 @@ export class TaskScope implements Scope, SavepointOwner {
     if (this.closed) return;
     this.#close();
     this.#entering = undefined;
+    // The transaction remembers its last scope, whose records would then outlive more young collections.
+    this.records = undefined;
     if (this.#changes) this.#transaction.pending.push(...this.#changes);
     if (this.#staged) this.#transaction.addStaged(this.#staged.items);
     if (savepoint) await this.#transaction.leave(() => savepoint.release());
