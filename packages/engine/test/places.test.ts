@@ -1,13 +1,22 @@
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { admitConnections, budgetFor } from '../src/work/budget.ts';
+import { admitBlocks, admitConnections, budgetFor } from '../src/work/budget.ts';
 import { Places } from '../src/work/places.ts';
 
 test('eight workers and one of each other role fit the 97 connections of a stock server', () => {
   const housekeepingAndListening = 3;
   const most = (role) => budgetFor([role], 4).total + housekeepingAndListening;
   expect(['worker', 'dispatcher', 'aggregator', 'api', 'tracker'].map(most)).toEqual([9, 8, 7, 5, 4]);
+});
+
+test('a busy process takes two blocks of a job, unless they are slow, and still one for each other job', () => {
+  const holding = (...ages) => ages.map((age) => ({ job: 'a', since: performance.now() - age }));
+  const [busy, idle] = [admitBlocks(4, () => true), admitBlocks(4, () => false)];
+
+  expect([busy(holding(0), 1), busy(holding(0, 0), 2), idle(holding(0, 0), 2)]).toEqual([true, false, true]);
+  expect([busy(holding(0, 9000), 2), busy(holding(0, 0), 0)]).toEqual([true, true]);
+  expect(idle(holding(0, 0, 0, 0), 4)).toBe(false);
 });
 
 test('a free place goes to the job that holds fewest, and one who gives up takes none', async () => {

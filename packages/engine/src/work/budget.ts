@@ -1,8 +1,12 @@
+import { performance } from 'node:perf_hooks';
 import { COMMIT_INTERVAL } from '@rowmill/steps';
 import type { Admission } from './places.ts';
 
 /** A block commits after a commit interval, so one that takes this long is waiting for a single slow record. */
 const SLOW_BLOCK_MS = 1.5 * COMMIT_INTERVAL;
+/** One computes while the other waits for the database. More would only keep records in memory for longer. */
+const BLOCKS_WHEN_BUSY = 2;
+const BUSY = { share: 0.75, windowMillis: 200 };
 
 /** How many of the main pool's connections a process may open. It does not depend on the number of jobs. */
 export interface ConnectionBudget {
@@ -23,10 +27,24 @@ export function budgetFor(roles: readonly string[], concurrency: number): Connec
 }
 
 /** `size` blocks at once. Slow blocks do not count against a job that has no place, since they use next to no CPU. */
-export function admitBlocks(size: number): Admission {
+export function admitBlocks(size: number, isBusy = watchEventLoop()): Admission {
   return (holders, own) => {
     const slowBefore = performance.now() - SLOW_BLOCK_MS;
-    return (own > 0 ? holders : holders.filter(({ since }) => since > slowBefore)).length < size;
+    const quick = holders.filter(({ since }) => since > slowBefore).length;
+    if (own === 0) return quick < size;
+    return holders.length < size && (quick < BLOCKS_WHEN_BUSY || !isBusy());
+  };
+}
+
+function watchEventLoop(): () => boolean {
+  let mark = performance.eventLoopUtilization();
+  let busy = false;
+  return () => {
+    const { idle, active, utilization } = performance.eventLoopUtilization(mark);
+    if (idle + active < BUSY.windowMillis) return busy;
+    mark = performance.eventLoopUtilization();
+    busy = utilization > BUSY.share;
+    return busy;
   };
 }
 
