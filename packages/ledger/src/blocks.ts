@@ -1,7 +1,6 @@
 import type { Connection } from '@rowmill/postgres';
 import { type Block, ENCODING, extentOf, type NextBlock, type Part, type Place } from '@rowmill/steps';
 import { selectInput } from './inputs.ts';
-import { joinBytes } from './packed.ts';
 
 export interface StoredBlock extends Block {
   id: number;
@@ -43,9 +42,12 @@ export function blockOfRow(row: BlockRow, body: Uint8Array): Block {
   return { step: row.step, stage: row.stage, verb: row.verb, parts };
 }
 
-function ownBody({ parts }: Block): Uint8Array {
-  const bodies = parts.flatMap(({ body, inputStart }) => (inputStart === undefined ? [body] : []));
-  return bodies.length === 1 ? (bodies[0] as Uint8Array) : Buffer.concat(bodies);
+/** The driver copies a statement's bytes several times over. */
+const STATEMENT_BYTES = 512 * 1024;
+
+/** The bodies that are not ranges of the stored input. */
+function ownBodies({ parts }: Block): Uint8Array[] {
+  return parts.flatMap(({ body, inputStart }) => (inputStart === undefined ? [body] : []));
 }
 
 /** Stores blocks, each with its task unless it is held. */
@@ -53,13 +55,29 @@ export async function insertBlocks(
   db: Connection,
   runId: string,
   blocks: readonly NextBlock[],
-  { suspect = false, expiries = 0 }: Inheritance = {},
+  inheritance: Inheritance = {},
 ): Promise<void> {
-  if (blocks.length === 0) return;
-  const [bytes, starts] = joinBytes(blocks.map(ownBody));
-  const described = blocks.map((block, at) => {
-    return { ...rowOfBlock(block), lane: block.lane, attempt: block.attempt, delay: block.delay, start: starts[at] };
-  });
+  let [described, bodies, bytes] = [[] as object[], [] as Uint8Array[], 0];
+  for (const block of blocks) {
+    const { lane, attempt, delay } = block;
+    described.push({ ...rowOfBlock(block), lane, attempt, delay, start: bytes + 1 });
+    for (const body of ownBodies(block)) {
+      bodies.push(body);
+      bytes += body.length;
+    }
+    if (bytes < STATEMENT_BYTES && block !== blocks.at(-1)) continue;
+    await insertRows(db, runId, described, Buffer.concat(bodies), inheritance);
+    [described, bodies, bytes] = [[], [], 0];
+  }
+}
+
+async function insertRows(
+  db: Connection,
+  runId: string,
+  described: object[],
+  bytes: Uint8Array,
+  { suspect = false, expiries = 0 }: Inheritance,
+): Promise<void> {
   await db.query(
     `with given as (
        select nextval('rowmill.task_ids') as id, * from json_to_recordset($2) as b(

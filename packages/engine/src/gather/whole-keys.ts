@@ -22,7 +22,7 @@ import { openStepHost, recordHome, type Work } from '../work/work.ts';
 
 const MEGABYTE = 1024 * 1024;
 /** A lane with more stored bytes is split, unless it is one key's. In memory, records take several times as much. */
-const LANE_BYTES = 2 * MEGABYTE;
+const LANE_BYTES = MEGABYTE;
 const MAX_KEY_BYTES = 16 * MEGABYTE;
 const CRASHES_TO_CONDEMN = 3;
 
