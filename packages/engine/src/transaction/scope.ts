@@ -94,7 +94,11 @@ export class TaskScope implements Scope, SavepointOwner {
 
   /** Adds a change to the ledger that is kept or undone with the scope's writes. */
   record(change: Change): Promise<void> {
-    if (!this.defers) return this.#transaction.record(this.ledger, change);
+    return this.defers ? this.recordAtCommit(change) : this.#transaction.record(this.ledger, change);
+  }
+
+  /** As `record`, without a round trip. Until the commit, the change is among the `pending` ones. */
+  recordAtCommit(change: Change): Promise<void> {
     return this.track(async () => {
       this.#changes = [...(this.#changes ?? []), change];
     });

@@ -32,7 +32,7 @@ import { apply, applyPrepared, type Claimed, type NewErrors } from './outcome.ts
 interface Open {
   ledger?: PostgresTransaction;
   other?: Transaction;
-  /** Changes from scopes that have been kept in the other database, or have not used it. */
+  /** Changes from scopes that have been kept, which wait for the commit. */
   pending: Change[];
   /** Set once the handlers are done with the other database. It gives the receipt, if they have written. */
   sealed?: Promise<string | undefined>;
@@ -213,7 +213,9 @@ export class TaskTransaction {
   async ledger(): Promise<Connection> {
     this.signal.throwIfAborted();
     if (this.other) await this.#seal(this.other);
-    return this.#ledgerTransaction().forLedger();
+    const tx = await this.#ledgerTransaction().forLedger();
+    await Promise.all(this.#open.pending.splice(0).map((change) => this.record(tx, change)));
+    return tx;
   }
 
   /** Adds a change that commits if, and only if, the job's writes do. `tx` is the ledger's transaction. */
@@ -272,7 +274,7 @@ export class TaskTransaction {
     const open = this.#open;
     open.sealed ??= (async () => {
       const receipt = open.other && (await other.prepare(open.other));
-      for (const change of open.pending)
+      for (const change of open.pending.splice(0))
         await this.#store(await this.#ledgerTransaction().forLedger(), change, receipt);
       return receipt;
     })();

@@ -55,7 +55,14 @@ export function keyLogOf(scope: TaskScope, run: Run, position: number, unwritten
     async add(writes, { written, superseded }) {
       const origins = await originsOf(writes);
       const rows = groupWrites(writes, origins, written).map((places) => encode(writes, origins, places));
-      await scope.record({ kind: 'keys', job: run.job, target: writes.target, rows, step: position, superseded });
+      await scope.recordAtCommit({
+        kind: 'keys',
+        job: run.job,
+        target: writes.target,
+        rows,
+        step: position,
+        superseded,
+      });
     },
   };
 }
