@@ -10,13 +10,12 @@ test('eight workers and one of each other role fit the 97 connections of a stock
   expect(['worker', 'dispatcher', 'aggregator', 'api', 'tracker'].map(most)).toEqual([9, 8, 7, 5, 4]);
 });
 
-test('a busy process takes two blocks of a job, unless they are slow, and still one for each other job', () => {
-  const holding = (...ages) => ages.map((age) => ({ job: 'a', since: performance.now() - age }));
+test('a busy process takes two blocks of a job, and still one for another job', () => {
+  const holding = (count) => Array(count).fill({ job: 'a', since: performance.now() });
   const [busy, idle] = [admitBlocks(4, () => true), admitBlocks(4, () => false)];
 
-  expect([busy(holding(0), 1), busy(holding(0, 0), 2), idle(holding(0, 0), 2)]).toEqual([true, false, true]);
-  expect([busy(holding(0, 9000), 2), busy(holding(0, 0), 0)]).toEqual([true, true]);
-  expect(idle(holding(0, 0, 0, 0), 4)).toBe(false);
+  expect([busy(holding(1), 1), busy(holding(2), 2), busy(holding(2), 0)]).toEqual([true, false, true]);
+  expect([idle(holding(2), 2), idle(holding(4), 4)]).toEqual([true, false]);
 });
 
 test('a free place goes to the job that holds fewest, and one who gives up takes none', async () => {

@@ -29,10 +29,9 @@ export function budgetFor(roles: readonly string[], concurrency: number): Connec
 /** `size` blocks at once. Slow blocks do not count against a job that has no place, since they use next to no CPU. */
 export function admitBlocks(size: number, isBusy = watchEventLoop()): Admission {
   return (holders, own) => {
+    if (own >= BLOCKS_WHEN_BUSY && isBusy()) return false;
     const slowBefore = performance.now() - SLOW_BLOCK_MS;
-    const quick = holders.filter(({ since }) => since > slowBefore).length;
-    if (own === 0) return quick < size;
-    return holders.length < size && (quick < BLOCKS_WHEN_BUSY || !isBusy());
+    return (own > 0 ? holders : holders.filter(({ since }) => since > slowBefore)).length < size;
   };
 }
 
