@@ -18,9 +18,10 @@ export interface PostgresOptions {
 
 /**
  * The tables of tasks go from empty to large in a moment, and a plan that was made before would read all of them each
- * time. A plan that has no index to use then counts as very costly, which must not set off the compiler.
+ * time. A plan that has no index to use then counts as very costly, which must not set off the compiler. Planning a
+ * statement again for each call would cost more than running it.
  */
-const BY_INDEX = 'set enable_seqscan = off; set jit = off';
+const BY_INDEX = 'set enable_seqscan = off; set jit = off; set plan_cache_mode = force_generic_plan';
 const HOUSEKEEPING_CONNECTIONS = 2;
 const RECONNECT_MS = 250;
 /** Short, because many processes share a server's hundred or so connections. */
