@@ -52,7 +52,8 @@ export function encodeBlocks(records: LiveRecord[], place: Place, size = records
       blocks.push(...encodeBlocks(piece, place, Math.ceil(piece.length / pieces)));
     } else {
       const range = { firstIndex: piece[0]?.index ?? 0, lastIndex: piece.at(-1)?.index ?? 0, count: piece.length };
-      blocks.push({ ...place, parts: [{ encoding, ...range, line: null, body }] });
+      // A copy, or the body would keep all of the packer's buffer in memory until the commit.
+      blocks.push({ ...place, parts: [{ encoding, ...range, line: null, body: Buffer.from(body) }] });
     }
   }
   return blocks;
