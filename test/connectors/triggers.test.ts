@@ -105,6 +105,17 @@ describe.concurrent('a watched file', () => {
     expect(await runsOf(second)).toHaveLength(2);
   });
 
+  test('is not deleted if an atomic run rejects it', async (context) => {
+    const root = createFolder({ 'in/good.csv': 'n\n1\n', 'in/bad.csv': 'n\n1\n2\n' });
+    const trigger = onFile(join(root, 'in/*.csv'), { pollInterval: 50, delete: true, failedTo: join(root, 'failed') });
+    const checking = job('watch', { atomic: true })
+      .on(trigger)
+      .verify(({ totalRecords }) => totalRecords === 1);
+    await serve(context, 'postgres', [checking]);
+    await until(() => expect(namesIn(root, 'in')).toEqual([]));
+    expect(namesIn(root, 'failed')).toEqual(['bad.csv']);
+  });
+
   test('that version 0.1 took is passed over', async (context) => {
     const root = createFolder({ 'a.csv': 'n\n1\n' });
     await utimes(join(root, 'a.csv'), 1e9, 1e9);

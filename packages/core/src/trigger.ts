@@ -42,7 +42,10 @@ export interface TriggerContext {
   readonly signal: AbortSignal;
   /** Resolves once the run is stored. If the key was known, `repeated` is true and `id` is the first run's. */
   submit(request: TriggerRequest): Promise<{ id: string; repeated: boolean }>;
-  /** Undefined once the run has been purged. A run that has `loaded` no longer needs its original input. */
+  /**
+   * Undefined once the run has been purged. A run that has `loaded` no longer needs its original input. An atomic run
+   * needs it until it has committed.
+   */
   findRun(id: string): Promise<{ status: Status; loaded: boolean } | undefined>;
   /** Whether a run whose idempotency key starts with `keyPrefix` is waiting for its turn. */
   hasQueuedRun(keyPrefix: string): Promise<boolean>;

@@ -4,6 +4,7 @@ import {
   finishKey,
   hasQueuedRun,
   inTransaction,
+  isWithheld,
   selectNow,
   selectRun,
   triggerTexts,
@@ -37,7 +38,7 @@ function contextFor(engine: Engine, job: Job, signal: AbortSignal): TriggerConte
     },
     async findRun(id) {
       const run = await selectRun(database, id);
-      return run && { status: run.status, loaded: run.loaded };
+      return run && { status: run.status, loaded: run.loaded && !isWithheld(run) };
     },
     hasQueuedRun: (keyPrefix) => hasQueuedRun(database, name, keyPrefix),
     state: triggerTexts(database, name),

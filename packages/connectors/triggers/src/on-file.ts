@@ -6,7 +6,7 @@ export interface OnFileOptions {
   moveTo?: string;
   /** Deletes a file once it has loaded. */
   delete?: boolean;
-  /** The folder for a file that could not be loaded. */
+  /** The folder for a file that could not be loaded, or that an atomic run has rejected. */
   failedTo?: string;
   /** How often to look. Default one second. */
   pollInterval?: Duration;
