@@ -6,6 +6,7 @@ import {
   filePerRecord,
   insertInto,
   integer,
+  JobError,
   job,
   RecordError,
   replaceTable,
@@ -286,6 +287,19 @@ test('files that cannot be written pause a run that has committed, which cannot 
       .join(''),
   );
   expect(await numbers('select count(*) from orders')).toEqual([13]);
+});
+
+test('a run is resumed with the limit that it has, as a repeated import gives it, and with no other', async () => {
+  let broken = true;
+  const { run, resume } = await startOn('postgres', (options) =>
+    job('j', { ...options, maxFailedRecords: 1 }).step('s', (s) =>
+      s.tap(() => Promise.reject(broken ? new JobError('Not yet.') : new RecordError('BAD'))),
+    ),
+  );
+  const { batchJobInstanceId: id } = await run('j', rowsUpTo(3));
+  broken = false;
+  await expect(resume(id, { maxFailedRecords: -1 })).rejects.toThrow('cannot be changed');
+  expect(await resume(id, { maxFailedRecords: 1 })).toMatchObject({ status: 'rejected', failedRecords: 3 });
 });
 
 test('a rejected run moves no watermark, and its failed rows still count the next time', async () => {

@@ -52,13 +52,15 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
     throw new UserError('invalid', `The failure limit must be a whole number, or -1 for none, but is ${given}.`);
   }
   const run = await requireRun(engine, id);
-  if (maxFailedRecords !== undefined && run.atomic && !hasEnded(run.status)) {
+  const limit = maxFailedRecords === -1 ? null : maxFailedRecords;
+  const isFixed = run.atomic && !hasEnded(run.status);
+  if (isFixed && limit !== undefined && limit !== run.tolerance) {
     throw new UserError(
       'conflict',
       `Run ${id} is atomic, so its failure limit cannot be changed. Resume it without one.`,
     );
   }
-  const failureLimit = maxFailedRecords === -1 ? null : maxFailedRecords;
+  const failureLimit = isFixed ? undefined : limit;
   const action = await chooseAction(engine, run, failureLimit, options);
 
   await handOver(engine, run, command?.owner ?? null);
