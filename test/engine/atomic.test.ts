@@ -329,6 +329,24 @@ test('an onStart that deletes, or a trailer that nothing checks, fails the run',
   expect(() => job('j').verify(() => {})).toThrow('{ atomic: true }');
 });
 
+test('on MySQL, neither onStart nor verify can commit early by a truncate', async () => {
+  const truncate = ({ db }) => db.query('truncate table items');
+  const { run, numbers } = await startOn(
+    'other mysql',
+    (options) => [
+      job('starts', options).onStart(truncate),
+      job('verifies', options)
+        .step('s', (s) => s.map(({ payload }) => ({ id: payload.n })).aggregate(insertInto('orders')))
+        .verify((_, context) => truncate(context).then(() => false)),
+    ],
+    [...TABLES, 'insert into items values (99, 1)'],
+  );
+  expect((await run('starts')).inputPhaseException.message).toMatch('Use replaceTable');
+  expect(await numbers('select id from items')).toEqual([99]);
+  expect(await run('verifies', rowsUpTo(2))).toMatchObject({ status: 'paused' });
+  expect(await numbers('select id from orders')).toEqual([99]);
+});
+
 test('a total leaves out the records that fail in its step, also after they have waited for a group', async () => {
   const summing = job('j', { maxFailedRecords: -1, blockSize: 2 })
     .step('s', (s) =>

@@ -8,12 +8,6 @@ export async function runOnStart(work: Work): Promise<void> {
   const { job, run, transaction, facts } = work;
   if (!job.onStart) return;
   let started = await callOnStart(work);
-  if (started.deletes && job.atomic) {
-    throw new UserError(
-      'invalid',
-      "An atomic job's onStart must delete nothing, since the run may be rejected. Use replaceTable.",
-    );
-  }
   // A job that empties its table for each file would be left with the corrected rows alone.
   if (started.deletes && (await isRejectsFile(work, started.context))) {
     await transaction.restart();
@@ -34,6 +28,12 @@ export async function runOnStart(work: Work): Promise<void> {
 
 async function callOnStart(work: Work): Promise<{ vars: Uint8Array; deletes: boolean; context: Context }> {
   const scope = (await openStepHost(work)).open('start');
+  if (work.job.atomic) {
+    scope.refusalToDelete = new UserError(
+      'invalid',
+      "An atomic job's onStart must delete nothing, since the run may be rejected. Use replaceTable.",
+    );
+  }
   const vars = await runHook(scope, async (context) => packVars((await work.job.onStart?.(context)) ?? {}));
   return { vars, deletes: scope.effect === 'deletes', context: scope.context };
 }

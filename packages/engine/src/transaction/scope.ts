@@ -26,6 +26,8 @@ export class TaskScope implements Scope, SavepointOwner {
   readonly handlers: Evidence | undefined;
   /** What this scope alone has done. */
   effect: Effect = 'reads';
+  /** Thrown in place of running a statement that deletes, which a database may be unable to undo. */
+  refusalToDelete: Error | undefined;
   closed = false;
   records: Scope['records'];
   readonly #transaction: TaskTransaction;
@@ -126,6 +128,7 @@ export class TaskScope implements Scope, SavepointOwner {
   }
 
   note(effect: Effect): void {
+    if (effect === 'deletes' && this.refusalToDelete) throw this.refusalToDelete;
     this.effect = strongest(this.effect, effect);
     if (this.handlers) this.handlers.effect = strongest(this.handlers.effect, effect);
   }

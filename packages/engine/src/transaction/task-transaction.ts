@@ -14,9 +14,11 @@ import {
   type Connection,
   insertChange,
   isInStep,
+  isWithheld,
   markPrepared,
   type PostgresTransaction,
   type Prepared,
+  publishes,
   type Staged,
   type StepWrites,
   type TaskDatabase,
@@ -313,11 +315,14 @@ export class TaskTransaction {
   }
 
   #begin(database: StepDatabase): Transaction {
-    const inStep = isInStep(this.#claimed.task.kind);
+    const { run, task } = this.#claimed;
+    const inStep = isInStep(task.kind);
+    // On MySQL, DDL in `verify` would commit the run's rows before the verdict.
+    const awaitsVerdict = isWithheld(run) && publishes(run);
     return database.begin({
       ...this.settings,
       yieldLocks: inStep,
-      allowsDdl: !inStep,
+      allowsDdl: !inStep && !awaitsVerdict,
       onLost: (error) => this.abort(error),
     });
   }

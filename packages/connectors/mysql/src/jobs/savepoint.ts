@@ -195,7 +195,7 @@ async function waitsForLock(session: Session, id: number): Promise<boolean> {
 function explainDdl(error: Error): never {
   if (errnoOf(error) !== ERRNO.refusedInXa) throw error;
   throw new JobError(
-    'A step cannot run this statement, because MySQL would commit with it, apart from the progress of the record. ' +
+    'A step or verify cannot run this statement, because MySQL would commit with it, before the rest of the work is done. ' +
       'Create, alter, drop and truncate tables in onStart or onComplete.',
     { cause: error },
   );
