@@ -240,6 +240,20 @@ test('a row made for a group is traced to its record, and rejects the run whatev
   expect(await numbers('select id from orders')).toEqual([99]);
 });
 
+test('a refused record that a file would include rejects the run whatever its limit', async () => {
+  const folder = createFolder();
+  const { run } = await startOn('postgres', (options) =>
+    job('j', { ...options, maxFailedRecords: -1 })
+      .step('save', (s) => s.aggregate(insertInto('orders')))
+      .step('file', (s) => s.stream(toJsonl(join(folder, 'saved.jsonl')))),
+  );
+  expect(await run('j', [{ id: 1 }, { id: 99 }])).toMatchObject({
+    status: 'rejected',
+    reason: expect.stringMatching(/step "file" has put in a file/),
+  });
+  expect(readdirSync(folder)).toEqual([]);
+});
+
 test('a deferred constraint may be met by a later table, and names its row when it is not', async () => {
   const tables = [
     'create table a (id integer primary key, b integer)',

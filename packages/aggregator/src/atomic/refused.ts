@@ -77,6 +77,10 @@ export class Refused {
     if (this.newlyFailed > 0 && Object.keys(run.totals).length > 0) {
       this.obstacle ??= "A table refused rows that the run's totals include.";
     }
+    const last = steps.findLastIndex(mixesRecords);
+    if ([...this.#byIndex].some(([index, { step }]) => step <= last && !this.#failedBefore.has(index))) {
+      this.obstacle ??= `A table refused records that step "${steps[last]?.name}" has put in a file or a group, so they cannot be left out alone.`;
+    }
   }
 
   /** Stores the failures of the records that had not failed before. */
@@ -123,4 +127,9 @@ export class Refused {
     }
     return this.#records.get(index) as LiveRecord;
   }
+}
+
+/** Whether what the step makes of its good records cannot be taken apart by record. */
+function mixesRecords({ aggregator, acceptPolicy }: Step): boolean {
+  return aggregator !== undefined && !aggregator.sink?.transactional && acceptPolicy !== 'ONLY_FAILURES';
 }
