@@ -132,6 +132,16 @@ describe('orderBy', () => {
     },
   );
 
+  test('an atomic run writes the rows of each key in order', async () => {
+    const saving = job('j', { atomic: true }).step('s', (s) =>
+      s.aggregate((records, { db }) => db.insert('t', records.map(({ payload }) => payload)), { size: 2, orderBy: byKey }),
+    );
+    const { run, exec, sql } = await startRowmill('postgres', [saving]);
+    await exec('create table t (id serial, n integer, key text)');
+    await run('j', [...'aabcdc'].map((key, at) => ({ n: at + 1, key })));
+    expect(await sql(`select n from t where key = 'c' order by id`)).toEqual([{ n: 4 }, { n: 6 }]);
+  });
+
   test('a group that is tried again holds up its keys until it passes', async () => {
     const sent = [];
     let tries = 0;

@@ -39,13 +39,15 @@ export class Staging {
   readonly #transaction: TaskTransaction;
   readonly #connectors: Connectors;
   readonly #other: Database | undefined;
+  readonly #inLane: boolean;
   readonly #described = new Map<string, Promise<Table>>();
 
   /** `other` is the job's database, unless that is the ledger's. */
-  constructor(transaction: TaskTransaction, connectors: Connectors, other: Database | undefined) {
+  constructor(transaction: TaskTransaction, connectors: Connectors, other: Database | undefined, inLane: boolean) {
     this.#transaction = transaction;
     this.#connectors = connectors;
     this.#other = other;
+    this.#inLane = inLane;
   }
 
   describeTable(name: string): Promise<Table> {
@@ -77,6 +79,8 @@ export class Staging {
 
   /** `rowForEach`: the rows are those of `records`, in order, as a sink's are. */
   tables(scope: TaskScope, step: number, records: readonly JobRecord[], rowForEach: boolean): Tables {
+    // A lane's groups must be written in the order in which they were made, which is not that of their first records.
+    const firstIndex = this.#inLane ? 0 : (records[0]?.index ?? 0);
     async function stage({ table, key }: Destination, rows: TextRows | CellRows): Promise<Refusals> {
       const count = 'bytes' in rows ? countLines(rows) : rows.rows.length;
       if (count === 0) return new Map();
@@ -92,7 +96,7 @@ export class Staging {
         ...owners,
       };
       const body = 'bytes' in rows ? rows.bytes : pack(rows.rows);
-      await scope.stage({ kind: 'rows', target: table.sql, step, firstIndex: records[0]?.index ?? 0, head, body });
+      await scope.stage({ kind: 'rows', target: table.sql, step, firstIndex, head, body });
       return new Map();
     }
     const onlyAtTheEnd = (): Promise<never> =>

@@ -58,8 +58,8 @@ export function logFor({ log }: Engine, { job, id }: Run, step?: Step): Logger {
 
 /** From now on, the handlers of an atomic run only read its database, and what they write is staged in the ledger. */
 export function startStaging(work: Work): void {
-  const { engine, transaction } = work;
-  transaction.staging = new Staging(transaction, engine.connectors, transaction.other?.database);
+  const { engine, task, transaction } = work;
+  transaction.staging = new Staging(transaction, engine.connectors, transaction.other?.database, task.lane !== null);
   transaction.other = undefined;
 }
 
