@@ -134,11 +134,21 @@ describe('orderBy', () => {
 
   test('an atomic run writes the rows of each key in order', async () => {
     const saving = job('j', { atomic: true }).step('s', (s) =>
-      s.aggregate((records, { db }) => db.insert('t', records.map(({ payload }) => payload)), { size: 2, orderBy: byKey }),
+      s.aggregate(
+        (records, { db }) =>
+          db.insert(
+            't',
+            records.map(({ payload }) => payload),
+          ),
+        { size: 2, orderBy: byKey },
+      ),
     );
     const { run, exec, sql } = await startRowmill('postgres', [saving]);
     await exec('create table t (id serial, n integer, key text)');
-    await run('j', [...'aabcdc'].map((key, at) => ({ n: at + 1, key })));
+    await run(
+      'j',
+      [...'aabcdc'].map((key, at) => ({ n: at + 1, key })),
+    );
     expect(await sql(`select n from t where key = 'c' order by id`)).toEqual([{ n: 4 }, { n: 6 }]);
   });
 
@@ -159,6 +169,12 @@ describe('orderBy', () => {
   test.for([
     ['input', ({ input }) => input.Customer, ['2 INVALID_VALUE', '4 BLOCKED']],
     ['a later payload', ({ payload }) => payload.customer, ['2 INVALID_VALUE', '3 BLOCKED', '4 BLOCKED']],
+    ['a list', ({ payload }) => [null, payload.customer], ['2 INVALID_VALUE', '3 BLOCKED', '4 BLOCKED']],
+    [
+      'a list with 7 or its text',
+      ({ input, failed }) => [failed ? '7' : 7, input.Customer],
+      ['2 INVALID_VALUE', '4 BLOCKED'],
+    ],
   ])('an unreadable row blocks its key, or all keys if that cannot be told: from %s', async ([, orderBy, failed]) => {
     const sending = job('j', { maxFailedRecords: -1 })
       .from(csv({ columns: { Customer: text(), N: integer() } }))

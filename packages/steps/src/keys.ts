@@ -19,7 +19,14 @@ export function keyOf({ by, handler }: Keying, record: LiveRecord): string {
   const key = handler(record.view);
   if (isPromiseLike(key)) throw new JobError(`${by} must return the key, and not a promise. Look it up in a verb.`);
   if (key === undefined || key === null) throw new RecordError('MISSING_KEY', `${by} gave ${key} for this record.`);
-  return typeof key === 'object' ? jsonText(key) : String(key);
+  if (!Array.isArray(key)) return textOfPart(key);
+  if (key.includes(undefined))
+    throw new RecordError('MISSING_KEY', `${by} gave a list with undefined for this record.`);
+  return JSON.stringify(key.map((part) => (part === null ? null : textOfPart(part))));
+}
+
+function textOfPart(part: unknown): string {
+  return typeof part === 'object' ? jsonText(part) : String(part);
 }
 
 /** 64 bits in two words. Part of the stored format. `node:crypto` would take a second for a million keys. */
