@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { from as copyFrom } from 'pg-copy-streams';
-import { peer, rowmill } from './contenders.js';
+import { checkWorkbook } from '../data/workbook.js';
+import { command, peer, rowmill } from './contenders.js';
 
 async function fillSource({ client, shape, file }) {
   const columns = shape.columns.map(({ header, type }) => `"${header}" ${type === 'date' ? 'text' : type}`);
@@ -40,4 +41,12 @@ export const sourceAndSinkLines = {
   json: format('json', 'A JSON array', 'stream-json', 2),
   xml: format('xml', 'XML', 'saxes', 1),
   xlsx: { ...format('xlsx', 'Excel', 'exceljs', 1), maxRows: 200_000 },
+  'to-xlsx': {
+    title: 'the whole command, CSV into a workbook',
+    common: { keeps: 'none', check: checkWorkbook },
+    contenders: [
+      command('Rowmill run', { options: { job: 'workbook' } }),
+      peer("csv-parse and exceljs's streaming writer", 'exceljs-script', 2),
+    ],
+  },
 };

@@ -12,6 +12,7 @@ import {
   RecordError,
   sql,
   text,
+  toXlsx,
   upsertInto,
   xlsx,
   xml,
@@ -63,6 +64,8 @@ const JOBS = {
           .map(({ payload, vars }) => ({ ...payload, order_id: vars.id, total_profit: vars.profit }))
           .aggregate(insertInto('target')),
       ),
+  workbook: () =>
+    from(file()).step('write', (s) => s.map(({ payload }) => reshape(payload)).stream(toXlsx('out.xlsx'))),
   wait: () => from(file()).step('wait', (s) => s.tap(() => setTimeout(50))),
   // Ten records to a key, far apart. A group that is not whole fails, and so shows in the report.
   groupBy: () =>

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { filePerRecord, job, RecordError, toCsv, toJsonl } from 'rowmill';
+import { gunzipSync } from 'node:zlib';
+import ExcelJS from 'exceljs';
+import { filePerRecord, job, RecordError, toCsv, toJsonl, toXlsx } from 'rowmill';
 import { describe, expect, test } from 'vitest';
 import { folderStore } from '../../packages/connectors/files/src/index.ts';
 import { retryRun } from '../../packages/engine/src/index.ts';
@@ -41,6 +43,22 @@ test('toCsv and toJsonl write every kind of value, and fail alone what has no li
 "text"
 `,
   });
+});
+
+test('a path that ends in .gz is gzipped, and toXlsx writes a workbook, also with no records', async () => {
+  const [gzipped, workbook] = ['a.csv.gz', 'a.xlsx'].map((name) => join(createFolder(), name));
+  const mill = await startRowmill('postgres', [
+    into(toCsv(gzipped, { columns: ['id'] })),
+    into(toXlsx(workbook, { columns: ['id'], sheet: 'Ids' }), 'sheet'),
+  ]);
+  async function written(payloads) {
+    await Promise.all([mill.run('save', payloads), mill.run('sheet', payloads)]);
+    const sheet = (await new ExcelJS.Workbook().xlsx.readFile(workbook)).getWorksheet('Ids');
+    return [gunzipSync(readFileSync(gzipped)).toString(), sheet.getSheetValues().flat(2)];
+  }
+
+  expect(await written([{ id: '007' }, 'no row', { id: 8 }])).toEqual(['id\n007\n8\n', ['id', '007', 8]]);
+  expect(await written([])).toEqual(['id\n', ['id']]);
 });
 
 test('a run with no records empties an older file, and makes no new one', async () => {

@@ -50,6 +50,7 @@ export {
   timestamp,
   toCsv,
   toJsonl,
+  toXlsx,
   xlsx,
   xml,
 } from '@rowmill/formats';

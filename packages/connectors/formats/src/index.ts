@@ -20,7 +20,7 @@ export { FILE_FORMATS, sourceForInput } from './pick.ts';
 export { parseReading, type ReadingOptions, readingChecks } from './reading.ts';
 export type { CsvFileOptions } from './sinks/lines.ts';
 export { type FilePerRecordOptions, filePerRecord } from './sinks/per-record.ts';
-export { type FilePath, toCsv, toJsonl } from './sinks/to-file.ts';
+export { type FilePath, toCsv, toJsonl, toXlsx, type XlsxFileOptions } from './sinks/to-file.ts';
 export { spreadsheetText } from './spreadsheet-text.ts';
 export type { ColumnChoices } from './table/layout.ts';
 export { holdsRejects } from './table/rejects.ts';

@@ -9,47 +9,61 @@ export const jsonLine: LineWriter = (payload) => {
   return `${jsonText(payload)}\n`;
 };
 
-export interface CsvFileOptions {
+export interface TableFileOptions {
   /** The keys to write, in order. Default: those of the first record, and a later record with another key fails. */
   columns?: readonly string[];
+}
+
+export interface CsvFileOptions extends TableFileOptions {
   /** Default a comma. */
   delimiter?: string;
   /** Starts the file with a byte order mark, without which Excel misreads accents. */
   bom?: boolean;
 }
 
+/** How a file spells a table. */
+export interface TableText {
+  header(names: readonly string[]): string;
+  row(values: readonly unknown[], names: readonly string[]): string;
+}
+
 /** The header comes with the first line. */
-export function csvLines(options: CsvFileOptions): LineWriter {
-  const { columns, delimiter = ',' } = options;
-  let header: Set<string> | undefined;
+export function tableLines({ columns }: TableFileOptions, text: TableText): LineWriter {
+  let header: { names: readonly string[]; known: Set<string> } | undefined;
 
   return (payload) => {
     const fields = fieldsOf(payload);
-    const names = header ?? new Set(columns ?? Object.keys(fields));
-    const stray = columns ? undefined : Object.keys(fields).find((key) => !names.has(key) && fields[key] !== undefined);
-    if (stray !== undefined) {
-      throw new RecordError(
-        'UNKNOWN_COLUMN',
-        `The file's header, taken from its first record, has no column ${quote(stray)}.` +
-          `${suggestNearest(stray, [...names])} List every column with { columns }.`,
-      );
-    }
-    const cells = Array.from(names, (name) => (Object.hasOwn(fields, name) ? cellOf(fields[name]) : ''));
-    const row = `${csvRow(cells, delimiter)}\n`;
+    const names = header?.names ?? columns ?? Object.keys(fields);
+    if (header && !columns) refuseStrays(fields, header.known);
+    const values = names.map((name) => (Object.hasOwn(fields, name) ? checked(fields[name]) : undefined));
+    const row = text.row(values, names);
     if (header) return row;
-    header = names;
-    return csvHeader({ ...options, columns: [...names] }) + row;
+    const first = text.header(names) + row;
+    header = { names, known: new Set(names) };
+    return first;
   };
 }
 
-/** Empty while the columns are not known. */
-export function csvHeader({ columns, delimiter = ',', bom = false }: CsvFileOptions): string {
-  return columns ? `${bom ? '\uFEFF' : ''}${csvRow(columns, delimiter)}\n` : '';
+export function csvText({ delimiter = ',', bom = false }: CsvFileOptions): TableText {
+  return {
+    header: (names) => `${bom ? '\uFEFF' : ''}${csvRow(names, delimiter)}\n`,
+    row: (values) => `${csvRow(values.map(toCellText), delimiter)}\n`,
+  };
 }
 
-function cellOf(value: unknown): string {
+function refuseStrays(fields: Record<string, unknown>, known: Set<string>): void {
+  const stray = Object.keys(fields).find((key) => !known.has(key) && fields[key] !== undefined);
+  if (stray === undefined) return;
+  throw new RecordError(
+    'UNKNOWN_COLUMN',
+    `The file's header, taken from its first record, has no column ${quote(stray)}.` +
+      `${suggestNearest(stray, [...known])} List every column with { columns }.`,
+  );
+}
+
+function checked(value: unknown): unknown {
   if (value instanceof Date && Number.isNaN(value.getTime())) {
     throw new RecordError('INVALID_VALUE', 'The payload holds an invalid Date.');
   }
-  return toCellText(value);
+  return value;
 }

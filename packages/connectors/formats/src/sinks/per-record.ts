@@ -16,7 +16,7 @@ import {
   type Store,
 } from '@rowmill/core';
 import pMap from 'p-map';
-import { csvLines, jsonLine } from './lines.ts';
+import { csvText, jsonLine, tableLines } from './lines.ts';
 
 export interface FilePerRecordOptions {
   /** Lets a run replace a file that was there before it. Two records of one run still cannot name one file. */
@@ -87,7 +87,7 @@ function contentOf(payload: unknown, name: string): Uint8Array {
   const extension = extname(name).toLowerCase();
   if (extension === '.json' || extension === '.jsonl') return Buffer.from(jsonLine(payload));
   if (extension === '.csv' || extension === '.tsv') {
-    const toLines = csvLines({ delimiter: extension === '.tsv' ? '\t' : ',' });
+    const toLines = tableLines({}, csvText({ delimiter: extension === '.tsv' ? '\t' : ',' }));
     return Buffer.from(toLines(payload));
   }
   throw new RecordError(

@@ -1,4 +1,5 @@
-import { format, parse } from 'node:path';
+import { pipeline } from 'node:stream';
+import { createGzip } from 'node:zlib';
 import {
   aBoolean,
   aText,
@@ -6,11 +7,15 @@ import {
   columnNames,
   type GroupRecord,
   RecordError,
+  type Records,
   readOptions,
+  type SinkContext,
   type StreamSink,
 } from '@rowmill/core';
 import { aDelimiter } from '../csv/writing.ts';
-import { type CsvFileOptions, csvHeader, csvLines, jsonLine, type LineWriter } from './lines.ts';
+import { type CsvFileOptions, csvText, jsonLine, type LineWriter, type TableFileOptions, tableLines } from './lines.ts';
+import { sheetText } from './sheet-text.ts';
+import { aSheetName, packWorkbook } from './workbook.ts';
 
 /** A path, or a function that makes one from the run's id or `params`. */
 export type FilePath = string | ((context: Context) => string);
@@ -21,24 +26,58 @@ export type FilePath = string | ((context: Context) => string);
  */
 export function toCsv(path: FilePath, options: CsvFileOptions = {}): StreamSink<object> {
   const checked = readOptions('toCsv', options, { columns: columnNames, delimiter: aDelimiter, bom: aBoolean });
-  return fileSink('toCsv', path, () => csvLines(checked), csvHeader(checked));
+  const text = csvText(checked);
+  return fileSink('toCsv', path, {
+    openLines: () => tableLines(checked, text),
+    empty: checked.columns ? text.header(checked.columns) : '',
+  });
 }
 
 /** Writes the step's payloads to one JSON Lines file, in input order. It appears whole, in place of any that was there. */
 export function toJsonl(path: FilePath): StreamSink {
-  return fileSink('toJsonl', path, () => jsonLine);
+  return fileSink('toJsonl', path, { openLines: () => jsonLine, empty: '' });
 }
 
-/** `empty` is the content of a file with no records. */
-function fileSink(name: string, given: FilePath, openLines: () => LineWriter, empty = ''): StreamSink {
+export interface XlsxFileOptions extends TableFileOptions {
+  /** The sheet's name. Default `Sheet1`. */
+  sheet?: string;
+}
+
+/** As `toCsv`, for an Excel workbook. A string stays text, whatever it looks like. */
+export function toXlsx(path: FilePath, options: XlsxFileOptions = {}): StreamSink<object> {
+  const checked = readOptions('toXlsx', options, { columns: columnNames, sheet: aSheetName });
+  return fileSink('toXlsx', path, {
+    openLines: () => tableLines(checked, sheetText()),
+    empty: sheetText().header(checked.columns ?? []),
+    pack: (text) => packWorkbook(text, checked.sheet),
+  });
+}
+
+interface FileKind {
+  openLines(): LineWriter;
+  /** The text of a file with no records. */
+  empty: string;
+  /** Turns the text into the file's bytes, if they are not the same. */
+  pack?(text: AsyncIterable<string>): AsyncIterable<Uint8Array>;
+}
+
+const GZIPPED = /\.gz$/i;
+const EXTENSION = /(?<=[^/\\])(\.[^./\\]*?)?(\.gz)?$/i;
+
+function fileSink(name: string, given: FilePath, kind: FileKind): StreamSink {
   if (typeof given !== 'function') aText(given, `${name}: the path`);
 
   function pathFor(context: Context): string {
     const path = typeof given === 'function' ? given(context) : given;
-    if (!context.run.partial) return path;
     // The failed records alone must not replace the file of all the others.
-    const { dir, name: stem, ext } = parse(path);
-    return format({ dir, name: `${stem}.retry-${context.run.id}`, ext });
+    return context.run.partial ? path.replace(EXTENSION, `.retry-${context.run.id}$&`) : path;
+  }
+
+  async function write(records: Records<GroupRecord>, context: SinkContext, path = pathFor(context)): Promise<void> {
+    const text = inChunks(records, kind, context.signal);
+    const content = kind.pack?.(text) ?? text;
+    const tag = `${context.run.id}-${context.position}`;
+    await context.storeFor(path).write(path, GZIPPED.test(path) ? gzip(content) : content, { tag });
   }
 
   return {
@@ -47,28 +86,26 @@ function fileSink(name: string, given: FilePath, openLines: () => LineWriter, em
     transactional: false,
     repeatable: true,
     overwrites: 'unless-partial',
-    async write(records, context) {
-      const path = pathFor(context);
-      const tag = `${context.run.id}-${context.position}`;
-      await context.storeFor(path).write(path, inChunks(records, openLines(), context.signal), { tag });
-    },
+    write: (records, context) => write(records, context),
     // A stream is not called for zero records, and an earlier run's file would pass for this one's.
     async publish(context, { counts }) {
       if (counts.accepted > counts.failed) return;
       const path = pathFor(context);
-      const store = context.storeFor(path);
-      if (await store.stat(path)) await store.write(path, empty);
+      if (await context.storeFor(path).stat(path)) await write([], context, path);
     },
   };
 }
 
 const CHUNK_CHARACTERS = 64 * 1024;
 
-async function* inChunks(records: AsyncIterable<GroupRecord>, toLine: LineWriter, signal: AbortSignal) {
+async function* inChunks(records: Records<GroupRecord>, kind: FileKind, signal: AbortSignal): AsyncGenerator<string> {
+  const toLine = kind.openLines();
   let chunk = '';
+  let begun = false;
   for await (const record of records) {
     try {
       chunk += toLine(record.payload);
+      begun = true;
     } catch (error) {
       if (!(error instanceof RecordError)) throw error;
       record.fail(error);
@@ -78,5 +115,10 @@ async function* inChunks(records: AsyncIterable<GroupRecord>, toLine: LineWriter
     chunk = '';
   }
   signal.throwIfAborted();
-  yield chunk;
+  yield begun ? chunk : kind.empty;
+}
+
+async function* gzip(content: AsyncIterable<string | Uint8Array>): AsyncGenerator<Uint8Array> {
+  // An error on either side destroys the last stream, and so reaches the reader.
+  yield* pipeline(content, createGzip({ chunkSize: CHUNK_CHARACTERS }), () => {});
 }

@@ -1,0 +1,94 @@
+import { quote, RecordError } from '@rowmill/core';
+import { toCellText } from '../csv/writing.ts';
+import { LIMITS } from '../limits.ts';
+import type { TableText } from './lines.ts';
+import { escapeXml, NEXT_SHEET, SHEET_START, STYLE } from './workbook.ts';
+
+/** Excel's limits. */
+const MAX_ROWS = 1_048_576;
+const MAX_CELL_LENGTH = 32_767;
+const DIGITS = 15;
+const MAX_WHOLE = 10 ** DIGITS - 1;
+
+const DAY = 86_400_000;
+const EPOCH = Date.UTC(1899, 11, 30);
+/** Before March 1900, spreadsheets disagree on the day that a number stands for. */
+const DATES = { from: Date.UTC(1900, 2, 1), before: Date.UTC(10_000, 0, 1) };
+
+/** In characters. A date and time needs the least. */
+const WIDTH = { least: 19, most: 50 };
+
+/** A table as the XML of a sheet. Rows past the last that a sheet can have go on in the next. */
+export function sheetText(maxRows = MAX_ROWS): TableText {
+  const letters: string[] = [];
+  let rows = 1;
+
+  function rowXml(number: number, values: readonly unknown[], names: readonly string[], textStyle: number): string {
+    if (values.length > LIMITS.columns) {
+      throw new RecordError(
+        'TOO_LARGE',
+        `The row has ${values.length} columns, and a sheet can have ${LIMITS.columns}.`,
+      );
+    }
+    let xml = `<row r="${number}">`;
+    for (let at = 0; at < values.length; at++) {
+      const value = values[at];
+      if (value === null || value === undefined || value === '') continue;
+      letters[at] ??= lettersOf(at);
+      xml += `<c r="${letters[at]}${number}"${typedCell(value) ?? textCell(value, names[at], textStyle)}</c>`;
+    }
+    return `${xml}</row>`;
+  }
+
+  function header(names: readonly string[]): string {
+    const widths = names.map(({ length }, at) => {
+      const width = Math.min(WIDTH.most, Math.max(WIDTH.least, length + 2));
+      return `<col min="${at + 1}" max="${at + 1}" width="${width}" customWidth="1"/>`;
+    });
+    const columns = names.length > 0 ? `<cols>${widths.join('')}</cols>` : '';
+    return `${SHEET_START}${columns}<sheetData>${rowXml(1, names, names, STYLE.header)}`;
+  }
+
+  return {
+    header,
+    row(values, names) {
+      const isFull = rows === maxRows;
+      const number = isFull ? 2 : rows + 1;
+      const xml = rowXml(number, values, names, STYLE.text);
+      rows = number;
+      return isFull ? NEXT_SHEET + header(names) + xml : xml;
+    },
+  };
+}
+
+/** What follows a cell's address, for a value that a spreadsheet can hold unchanged as other than text. */
+function typedCell(value: unknown): string | undefined {
+  if (typeof value === 'boolean') return ` t="b"><v>${Number(value)}</v>`;
+  if (typeof value === 'number' || typeof value === 'bigint') {
+    const fits = Math.abs(Number(value)) <= MAX_WHOLE || (Number.isFinite(value) && isRound(value as number));
+    return fits ? `><v>${value}</v>` : undefined;
+  }
+  if (!(value instanceof Date) || value.getTime() < DATES.from || value.getTime() >= DATES.before) return undefined;
+  const days = (value.getTime() - EPOCH) / DAY;
+  return ` s="${Number.isInteger(days) ? STYLE.date : STYLE.time}"><v>${days}</v>`;
+}
+
+function isRound(value: number): boolean {
+  return Number(value.toPrecision(DIGITS)) === value;
+}
+
+function textCell(value: unknown, column: string | undefined, style: number): string {
+  const text = toCellText(value);
+  if (text.length > MAX_CELL_LENGTH) {
+    throw new RecordError(
+      'TOO_LARGE',
+      `Column ${quote(column)} has ${text.length} characters, and a workbook's cell can have ${MAX_CELL_LENGTH}.`,
+    );
+  }
+  const space = text.trim().length < text.length ? ' xml:space="preserve"' : '';
+  return ` s="${style}" t="inlineStr"><is><t${space}>${escapeXml(text)}</t></is>`;
+}
+
+function lettersOf(column: number): string {
+  return (column < 26 ? '' : lettersOf(Math.floor(column / 26) - 1)) + String.fromCharCode(65 + (column % 26));
+}
