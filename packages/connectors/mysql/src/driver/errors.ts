@@ -12,6 +12,7 @@ export interface MysqlError extends Error {
 export const ERRNO = {
   duplicateKey: 1062,
   unknownThread: 1094,
+  deniedOnTable: 1142,
   needsPrivilege: 1227,
   wrongValue: 1292,
   noSavepoint: 1305,
@@ -31,14 +32,17 @@ const BY_ERRNO = new Map<number, Trouble>(
     // A lock timeout, a transaction that the server has undone, a row or table that has changed meanwhile.
     contention: [1020, 1205, 1402, 1412, 1613, 1614, 1615, 3058, 3572],
     // The statement or the table is wrong, whatever the row. 167 and 1467: the auto-increment column is full.
+    // 4091: MySQL refuses a temporary table in an XA transaction.
     job: [
       167, 1052, 1093, 1096, 1111, 1175, 1193, 1210, 1221, 1228, 1229, 1238, 1267, 1270, 1271, 1288, 1295, 1298, 1356,
-      1399, 1422, 1442, 1449, 1467, 1471, 1665, 1792, 1906, 3105,
+      1399, 1422, 1442, 1449, 1467, 1471, 1665, 1792, 1906, 3105, 4091,
     ],
     // A value or row that is too large. Their state is that of a syntax error.
     record: [1118, 1139],
   }).flatMap(([trouble, numbers]) => numbers.map((errno) => [errno, trouble as Trouble])),
 );
+
+const MIXED_COLLATIONS = [1267, 1270];
 
 /** Above this, MariaDB's numbers mean something else than MySQL's, by which mysql2 names them. */
 const LAST_SHARED_ERRNO = 1885;
@@ -52,8 +56,10 @@ export function classified(error: MysqlError, isMariadb: boolean): MysqlError {
   return classifyAs(error, troubleOf(error));
 }
 
-function troubleOf({ errno = 0, sqlState, fatal, code }: MysqlError): Trouble {
+function troubleOf({ errno = 0, sqlState, fatal, code, message }: MysqlError): Trouble {
   if (fatal || code === 'PROTOCOL_SEQUENCE_TIMEOUT' || code === 'ER_CLIENT_INTERACTION_TIMEOUT') return 'outage';
+  // A column is compared with a value, which has a character that the column's character set lacks.
+  if (MIXED_COLLATIONS.includes(errno) && message.includes('COERCIBLE')) return 'record';
   const known = BY_ERRNO.get(errno);
   if (known || !sqlState) return known ?? 'job';
   if (sqlState.startsWith('08')) return 'outage';

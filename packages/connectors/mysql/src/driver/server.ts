@@ -19,7 +19,7 @@ export interface Server {
   timeZone: string;
   /** How long a statement waits for a row's lock, in seconds. */
   rowWait: number;
-  /** The statement that puts a session's settings right. */
+  /** The statement that puts a session's settings right. It must need no privilege, and work inside a transaction. */
   settings: string;
 }
 
@@ -48,7 +48,7 @@ const PATIENCE = 7 * 86_400;
 const ROOM_FOR_HEADERS = 1024;
 
 const FACTS = `show variables where variable_name in ('version', 'sql_mode', 'max_allowed_packet', 'local_infile',
-  'time_zone', 'system_time_zone', 'innodb_lock_wait_timeout', 'lock_wait_timeout', 'max_statement_time', 'xa_detach_on_prepare')`;
+  'time_zone', 'system_time_zone', 'innodb_lock_wait_timeout', 'lock_wait_timeout', 'max_statement_time')`;
 
 /** Connects once, with or without TLS as the URL asks and the server allows. */
 export async function findServer(url: string): Promise<Server> {
@@ -74,8 +74,6 @@ function describeServer(where: string, options: ConnectionOptions, facts: Record
   const longestWait = Number(facts.max_statement_time) / 2 || Number.POSITIVE_INFINITY;
   const wait = (name: string): number => Math.floor(Math.min(Number(facts[name]), longestWait));
   const rowWait = wait('innodb_lock_wait_timeout');
-  // With this on, MySQL allows no temporary table in an XA transaction.
-  const temporaryTables = facts.xa_detach_on_prepare ? ', xa_detach_on_prepare = 0' : '';
   return {
     where,
     options,
@@ -88,7 +86,7 @@ function describeServer(where: string, options: ConnectionOptions, facts: Record
     settings: `set names utf8mb4, sql_mode = '${[...new Set([...modes, ...STRICT_MODES])]}', sql_notes = 1,
       sql_select_limit = 18446744073709551615, completion_type = 'NO_CHAIN',
       wait_timeout = ${PATIENCE}, net_write_timeout = ${PATIENCE},
-      innodb_lock_wait_timeout = ${rowWait}, lock_wait_timeout = ${wait('lock_wait_timeout')}${temporaryTables}`,
+      innodb_lock_wait_timeout = ${rowWait}, lock_wait_timeout = ${wait('lock_wait_timeout')}`,
   };
 }
 
@@ -103,6 +101,12 @@ export function explain(cause: MysqlError, where: string): UserError {
 function describeRefusal(error: MysqlError, where: string): string | undefined {
   const { code = '', message, sqlState } = error;
   if (code === 'HANDSHAKE_NO_SSL_SUPPORT') return `${where} does not offer TLS, which the database URL requires.`;
+  if (code === 'PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED') {
+    return (
+      `${where} takes this user's password only over TLS or under its public key. Use TLS, or on a network that ` +
+      'you trust, add get-server-public-key=true to the database URL.'
+    );
+  }
   if (/certificate|altnames/i.test(message)) {
     return (
       `The certificate of ${where} cannot be trusted (${message}). Give its authority's certificate as ssl-ca=FILE in ` +
@@ -110,6 +114,6 @@ function describeRefusal(error: MysqlError, where: string): string | undefined {
     );
   }
   error.fatal = false;
-  const isRefusal = sqlState ? classify(classified(error, false)) !== 'outage' : /AUTH|PUBLIC_KEY|NOT_PRIV/.test(code);
+  const isRefusal = sqlState ? classify(classified(error, false)) !== 'outage' : /AUTH|NOT_PRIV/.test(code);
   return isRefusal ? `${where} refused the connection: ${message}. Check the database URL.` : undefined;
 }
