@@ -29,6 +29,7 @@ const CASES = [
   ['time', '1230', '-100:30', '-100:30:00'],
   ['time', '12:30:00.5', '12:30:00.0', '12:30:00'],
   ['year', 24, 2024, 2024],
+  ['year', '0024', '1901', 1901],
   [`enum('a', 'b''s')`, 2, "b's", "b's"],
   [`enum('a', 'b')`, 'A', null, null],
   [`set('a', 'b')`, 'a,c', '', ''],
@@ -101,6 +102,28 @@ test('a bulk load drops no duplicate, orphan or checked row silently, and each f
     [90, 'ER_SIGNAL_EXCEPTION'],
   ]);
   expect(await other.numbers('select count(*) from t')).toEqual([ROWS_TO_LOAD - 4]);
+});
+
+test('a row without its auto-increment number gets the next, and a 0 stays', async () => {
+  const other = await otherDatabase(
+    'mysql',
+    'create table t (id int auto_increment primary key, n int)',
+    'insert into t values (default, 1)',
+  );
+  const save = job('j', { database: other.handle })
+    .step('sink', (s) => s.aggregate(insertInto('t')))
+    .onComplete((_, { db }) => db.query('insert into t values (default, ?), (DEFAULT, ?)', [5, 6]));
+  await (await startRowmill('postgres', [save])).run('j', [{ id: null, n: 2 }, { id: 0, n: 3 }, { n: 4 }]);
+  expect(await other.numbers('select n from t order by id')).toEqual([3, 1, 2, 4, 5, 6]);
+});
+
+test("a look-up of a character that the column's character set lacks fails its record alone", async () => {
+  const other = await otherDatabase('mysql', 'create table t (name varchar(9) character set utf8mb3)');
+  const look = job('j', { database: other.handle, maxFailedRecords: -1 }).step('s', (s) =>
+    s.tap(({ payload }, { db }) => db.query('select 1 from t where name = ?', [payload.name])),
+  );
+  const report = await (await startRowmill('postgres', [look])).run('j', [{ name: '😀' }, { name: 'é' }]);
+  expect(report).toMatchObject({ successfulRecords: 1, failedRecords: 1 });
 });
 
 test('an upsert changes only the row with exactly its key, and only the columns that it has', async () => {

@@ -19,6 +19,8 @@ import { describeTable } from './tables/describe.ts';
 const READ_COMMITTED = 'set session transaction isolation level read committed';
 const READ_ONLY = ['set autocommit = 1', 'set session transaction read only'];
 const BRIEF_WAITS = 'set autocommit = 1, innodb_lock_wait_timeout = 5, lock_wait_timeout = 5';
+/** As in the `mysql` command, 0 or DEFAULT in an auto-increment column asks for the next number. */
+const USUAL_NUMBERING = `set sql_mode = replace(@@sql_mode, 'NO_AUTO_VALUE_ON_ZERO', 'STRICT_ALL_TABLES')`;
 
 export async function openMysql(url: string, { connections }: { connections: number }): Promise<DryRunDatabase> {
   const server = await findServer(url);
@@ -96,6 +98,7 @@ async function execute<Row>(
   const isScript = !values && tokens.some(({ word }, at) => word !== ';' && tokens[at - 1]?.word === ';');
   const pool = createPool({ ...server, options: { ...server.options, multipleStatements: isScript } }, 1, [
     'set autocommit = 0',
+    USUAL_NUMBERING,
   ]);
   async function run(session: Session): Promise<QueryResult<Row>> {
     const clock = await setClock(session, undefined);

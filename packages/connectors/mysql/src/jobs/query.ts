@@ -29,9 +29,19 @@ export async function runQuery<Row>(
   setting: QuerySetting,
 ): Promise<QueryResult<Row>> {
   const { session, targets = [] } = setting;
-  const run = () => runAsGiven<Row>(statement, values, setting);
+  const run = () => runAsGiven<Row>(withNextNumbers(statement, targets), values, setting);
   const writesInstant = statement.placeholders.some((each) => columnOf(each, targets)?.dataType === 'timestamp');
   return writesInstant ? atSteadyOffset(session, run) : run();
+}
+
+/** Sessions store a 0 in an auto-increment column, and DEFAULT there is 0. Null asks for the next number. */
+function withNextNumbers(statement: Statement, targets: readonly MysqlTable[]): Statement {
+  let { text } = statement;
+  for (const place of statement.defaults) {
+    if (columnOf(place, targets)?.identity)
+      text = text.slice(0, place.start) + 'null'.padEnd(place.end - place.start) + text.slice(place.end);
+  }
+  return text === statement.text ? statement : { ...statement, text };
 }
 
 async function runAsGiven<Row>(
@@ -88,7 +98,7 @@ export async function withLocalTimes(
   }
 }
 
-function columnOf({ column }: Placeholder, targets: readonly MysqlTable[]): MysqlColumn | undefined {
+function columnOf({ column }: Pick<Placeholder, 'column'>, targets: readonly MysqlTable[]): MysqlColumn | undefined {
   if (column === undefined) return undefined;
   const columns = targets.flatMap(({ columns }) => columns);
   if (typeof column === 'number') return columns.filter(({ hidden }) => !hidden)[column];

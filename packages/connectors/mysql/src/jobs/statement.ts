@@ -20,6 +20,8 @@ export interface Statement {
   /** Its first word. */
   verb: string;
   placeholders: Placeholder[];
+  /** Where the word DEFAULT is a column's whole value. */
+  defaults: Pick<Placeholder, 'start' | 'end' | 'column'>[];
   /** Apart from what the functions that it calls may do. */
   effect: Effect;
   /** Names among which are the tables that it writes. */
@@ -55,12 +57,14 @@ function parse(text: string, tokens: Token[]): Statement {
   const outline = tokens.map(({ word }) => word || '?').join(' ');
   const write = QUERY.test(outline) ? findWriteAfterWith(tokens) : 0;
   const own = write < 0 ? [] : tokens.slice(write);
+  const columns = findColumns(own);
   const calls = tokens.filter((token, at) => token.kind !== 'mark' && tokens[at + 1]?.word === '(');
   return {
     text,
     tokens,
     verb: tokens.find(({ word }) => word !== '(')?.word ?? '',
-    placeholders: findPlaceholders(tokens, findColumns(own)),
+    placeholders: findPlaceholders(tokens, columns),
+    defaults: [...columns].flatMap(([{ word, start, end }, column]) => (word ? { start, end, column } : [])),
     effect: write < 0 || HARMLESS.test(outline) ? 'reads' : effectOf(own[0]?.word, outline),
     targets: findTargets(own),
     calls: [...new Set(calls.map(({ text }) => text))],

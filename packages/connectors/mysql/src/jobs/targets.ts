@@ -23,7 +23,7 @@ export function findTargets(tokens: readonly Token[]): string[] {
   return [...new Set(names)];
 }
 
-/** For the placeholders that are written as they are, in VALUES or SET: the column's name, or else its place. */
+/** For each placeholder or DEFAULT that is written as it is, in VALUES or SET: the column's name, or else its place. */
 export function findColumns(tokens: readonly Token[]): Map<Token, string | number> {
   const columns = new Map<Token, string | number>();
   if (!WRITES.test(tokens[0]?.word ?? '')) return columns;
@@ -33,6 +33,7 @@ export function findColumns(tokens: readonly Token[]): Map<Token, string | numbe
   for (let at = endOfTables(tokens); at < tokens.length; at++) {
     const token = tokens[at] as Token;
     const [before, after] = [tokens[at - 1]?.word ?? '', tokens[at + 1]?.word ?? ';'];
+    const isValue = token.kind === 'value' || token.word === 'default';
     if (token.depth === 0) {
       if (/^values?$/.test(token.word) && clause === 'names') clause = 'values';
       else if (token.word === 'set' || token.word === 'update') clause = 'set';
@@ -40,12 +41,12 @@ export function findColumns(tokens: readonly Token[]): Map<Token, string | numbe
       else if (token.word === '(') place = 0;
       const name = tokens[at - 2];
       const isAssigned = clause === 'set' && before === '=' && END_OF_VALUE.test(after) && isName(name);
-      if (token.kind === 'value' && isAssigned) columns.set(token, name.text);
+      if (isValue && isAssigned) columns.set(token, name.text);
     } else if (token.depth === 1 && clause === 'names' && isName(token)) {
       names.push(token.text);
     } else if (token.depth === 1 && clause === 'values') {
       if (token.word === ',') place++;
-      if (token.kind === 'value' && /^[(,][,)]$/.test(before + after)) columns.set(token, names[place] ?? place);
+      if (isValue && /^[(,][,)]$/.test(before + after)) columns.set(token, names[place] ?? place);
     }
   }
   return columns;

@@ -47,7 +47,7 @@ const RULES: Record<string, Rule> = {
     return time + keptFraction(fraction.replace(/\.?0*$/, ''), column, value);
   },
   year(cell, column, value) {
-    if (/^\d{4}$/.test(cell)) return cell;
+    if (/^(0000|[1-9]\d{3})$/.test(cell)) return cell;
     throw misfit(column, 'a year of four digits', value);
   },
   float: fixedFloat,

@@ -8,6 +8,8 @@ const STATEMENT_CHARACTERS = 256 * 1024;
 const MAX_BYTES_PER_CHARACTER = 3;
 /** `exp` of this is too large for a number. */
 const OVERFLOW = 710;
+/** The error quotes the expression, to which MySQL adds parentheses. */
+const OVERFLOWED = new RegExp(`exp\\(+${OVERFLOW} `);
 
 /** Writes the rows with multi-row INSERTs. If it rejects, the caller must undo what it has written. */
 export async function insertCells(
@@ -41,9 +43,11 @@ function tupleOf(session: Session, columns: readonly TableColumn[], row: RowCell
   let tuple = '(';
   for (let slot = 0; slot < columns.length; slot++) {
     const cell = row[slot];
+    const column = columns[slot] as TableColumn;
     if (slot > 0) tuple += ',';
-    if (cell == null) tuple += cell === null ? 'null' : 'default';
-    else tuple += valueSql(session.literal(cell), columns[slot] as TableColumn, offset);
+    // The default of an auto-increment column is 0, which the session would store. Null asks for the next number.
+    if (cell == null) tuple += cell === null || column.identity ? 'null' : 'default';
+    else tuple += valueSql(session.literal(cell), column, offset);
   }
   return `${tuple})`;
 }
@@ -79,7 +83,7 @@ function onDuplicateKey(key: readonly TableColumn[], columns: readonly TableColu
 }
 
 function explainClash(error: Error, { table, key }: Destination, { columns, rows }: Shape): never {
-  if (errnoOf(error) !== ERRNO.outOfRange || !error.message.includes(`exp(${OVERFLOW} `)) throw error;
+  if (errnoOf(error) !== ERRNO.outOfRange || !OVERFLOWED.test(error.message)) throw error;
   const own = key.map((column) => `${column.name} ${quote(rows[0]?.[columns.indexOf(column)])}`).join(', ');
   throw new RecordError(
     'ER_DUP_ENTRY',
