@@ -79,6 +79,19 @@ test.for([
   expect(await other.column('select n from t union all select n from old')).toEqual([]);
 });
 
+test("an open transaction keeps its id for a watermark, whichever job's time zone the connection last had", async () => {
+  const other = await otherDatabase('mysql', TABLE);
+  const database = await other.handle.open(other.url, { connections: 1 });
+  onTestFinished(() => database.close());
+  const writer = await connect(other);
+  await writer.query('start transaction');
+  await writer.query('insert into t values (1)');
+  const reader = database.reader({ signal: new AbortController().signal });
+  const id = (await reader.openTransactions()).find((each) => each.startsWith(`${writer.threadId} `));
+  await database.describeTable('t', { timeZone: 'Asia/Tokyo' });
+  expect(await reader.openTransactions()).toContain(id);
+});
+
 test('a sink refuses a table that cannot roll back', async () => {
   const other = await otherDatabase('mysql', 'create table t (n int) engine = Aria');
   const saving = job('j', { database: other.handle }).step('s', (s) => s.aggregate(insertInto('t')));

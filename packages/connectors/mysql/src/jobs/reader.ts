@@ -47,7 +47,7 @@ async function listTransactions(session: Session): ReturnType<Reader['openTransa
     for (let tries = 0; tries < MAX_TRIES; tries++) {
       const mark = randomBytes(8).toString('hex');
       const { rows } = await session.run(
-        `select trx_query like '%${mark}%', trx_mysql_thread_id, trx_id, unix_timestamp(trx_started) from information_schema.innodb_trx`,
+        `select trx_query like '%${mark}%', trx_mysql_thread_id, trx_id, trx_started from information_schema.innodb_trx`,
       );
       const others = rows.filter(([, thread]) => Number(thread) !== session.id);
       // A transaction gets its own id only at its first write. One that is prepared can lose its connection.
