@@ -77,6 +77,24 @@ describe.for(KINDS)('on %s', (kind) => {
     expect(await other.numbers('select n from t order by n')).toEqual([1, 2]);
   });
 
+  test('a user who may not make a staging table is told what to be granted', async () => {
+    const other = await otherDatabase(kind, TABLE);
+    const database = await other.handle.open(other.url, { connections: 1 });
+    await database.receipts.ensure().finally(() => database.close());
+    const username = `clerk_${new URL(other.url).pathname.slice(1)}`;
+    const user = kind === 'mysql' ? `${username}@'127.0.0.1'` : username;
+    await other.rows(`create user ${user} ${kind === 'mysql' ? 'identified by' : 'password'} 'x'`);
+    for (const table of ['t', 'rowmill_receipts'])
+      await other.rows(`grant select, insert, delete on ${table} to ${user}`);
+    const url = Object.assign(new URL(other.url), { username, password: 'x' }).href;
+    const { run, logs } = await startRowmill('postgres', [
+      job('j', { database: { ...other.handle, url } }).step('s', (s) => s.aggregate(replaceTable('t'))),
+    ]);
+    const { message } = (await run('j', rowsUpTo(1))).loadingPhaseException;
+    expect(message).toMatch(/^Replacing table "t" needs a staging table.* grant .*create/);
+    expect(logs.filter(({ msg }) => msg.includes('could not be removed'))).toEqual([]);
+  });
+
   test('a retried upsert does not undo a later record', async () => {
     const other = await otherDatabase(kind, TABLE);
     let broken = true;

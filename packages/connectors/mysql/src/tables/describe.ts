@@ -52,6 +52,7 @@ const TYPES: [RegExp, ColumnKind, string][] = [
 export async function describeTable(session: Session, name: string, timeZone: string): Promise<MysqlTable> {
   const table = await findTable(session, name, timeZone);
   if (table) return table;
+  if (await findListed(session, name)) throw new JobError(`"${name}" is a view. Name the table behind it instead.`);
   const others = await session.ask<{ name: string }>(
     `select table_name as name from information_schema.tables
      where table_schema = database() and table_type <> 'VIEW' and table_name not like 'rowmill%'`,

@@ -1,7 +1,7 @@
 // DDL would commit a job's transaction, so stages are made and dropped on a connection of their own.
 import { createHash } from 'node:crypto';
 import { JobError } from '@rowmill/core';
-import { refuseChanges } from '../driver/errors.ts';
+import { ERRNO, errnoOf, refuseChanges } from '../driver/errors.ts';
 import { takeLock } from '../driver/locks.ts';
 import type { Session } from '../driver/session.ts';
 import { identifier } from '../tokens.ts';
@@ -24,7 +24,10 @@ export async function openStage(session: Session, table: MysqlTable, name: strin
     await takeLock(session, stage);
     const found = await findStages(session, stage);
     if (found.has(`${stage}_old`)) await moveOldRows(session, stage);
-    if (found.get(stage) !== digest) await build(session, table, stage, digest, found.has(stage));
+    if (found.get(stage) !== digest)
+      await build(session, table, stage, digest, found.has(stage)).catch((error) =>
+        explainDenial(error, session, table),
+      );
     await session.run(`drop table if exists ${identifier(`${stage}_new`)}`);
   }
   const parents = (await readForeignKeys(session, table, 'child')).filter(({ child, parent }) => child !== parent);
@@ -32,7 +35,9 @@ export async function openStage(session: Session, table: MysqlTable, name: strin
 }
 
 export async function dropStage(session: Session, name: string): Promise<void> {
-  await session.run(`drop table if exists ${namesOf(nameOf(name)).map(identifier).join(', ')}`);
+  // DROP needs the privilege even for a table that is not there.
+  const found = [...(await findStages(session, nameOf(name))).keys()];
+  if (found.length > 0) await session.run(`drop table if exists ${found.map(identifier).join(', ')}`);
 }
 
 export async function refuseCascades(session: Session, table: MysqlTable): Promise<void> {
@@ -76,6 +81,15 @@ async function build(
   );
   await session.run(`rename table ${exists ? `${current} to ${old}, ` : ''}${fresh} to ${current}`);
   if (exists) await moveOldRows(session, stage);
+}
+
+function explainDenial(error: Error, { server }: Session, table: MysqlTable): never {
+  if (errnoOf(error) !== ERRNO.deniedOnTable) throw error;
+  throw new JobError(
+    `Replacing table "${table.name}" needs a staging table, which this user may not make. Have someone grant it ` +
+      `select, insert, delete, create, alter, drop on ${identifier(String(server.options.database))}.*, or use upsertInto instead.`,
+    { cause: error },
+  );
 }
 
 async function nextNumber(session: Session, table: string): Promise<bigint> {

@@ -81,6 +81,7 @@ async function ensureStage(connection: Connection, table: Table, stage: string):
   const shape = await readShape();
   if (isCurrent(shape)) return;
 
+  if (!stage.includes('.')) await requireCreating(connection, table);
   const shared = shape.shared.join(', ');
   const script = [
     ...creating(table, stage, shape.rules),
@@ -97,6 +98,18 @@ async function ensureStage(connection: Connection, table: Table, stage: string):
     script.push(`insert into ${stage} (${shared}) select ${shared} from ${stage}_old`, `drop table ${stage}_old`);
   }
   await connection.exec(script.join(';\n'));
+}
+
+async function requireCreating(connection: Connection, table: Table): Promise<void> {
+  const { rows } = await connection.query<{ schema: string; user: string }>(
+    `select quote_ident(current_schema()) as schema, quote_ident(current_user) as user
+     where not has_schema_privilege(current_schema(), 'create')`,
+  );
+  if (!rows[0]) return;
+  throw new JobError(
+    `Replacing table "${table.name}" needs a staging table, which this user may not make. Use upsertInto instead, ` +
+      `or have someone run: grant create on schema ${rows[0].schema} to ${rows[0].user}`,
+  );
 }
 
 function digestOf({ outline, rules }: Shape): string {

@@ -39,7 +39,7 @@ export function upsertInto(table: string, options: UpsertOptions): GroupSink<obj
       const columns = key.map(({ sql }) => sql).join(', ');
       throw new JobError(
         `Table "${table}" has no primary key or unique index on (${columns}), which an upsert needs. ` +
-          `Add one with: create unique index on ${description.sql} (${columns})`,
+          `Add one with: alter table ${description.sql} add unique (${columns})`,
       );
     }
     return { table: description, key };
