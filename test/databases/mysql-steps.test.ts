@@ -237,6 +237,13 @@ test('a replacement keeps the rows that others refer to, and fails an orphan alo
   expect((await other.rows('select * from t order by n')).map(Object.values)).toEqual(kept);
 });
 
+test('a table whose default is a zero date can be replaced, and a row that would get it fails', async () => {
+  const other = await otherDatabase('mysql', `set sql_mode = ''; create table t (n int, day date not null default 0)`);
+  const { run } = await startRowmill('postgres', [replacing(other)]);
+  expect(await run('j', [{ n: 1, day: '2030-01-01' }, { n: 2 }])).toMatchObject({ failedRecords: 1 });
+  expect(await other.rows('select * from t')).toEqual([{ n: 1, day: '2030-01-01' }]);
+});
+
 test('a replacement is refused where it would cascade', async () => {
   const other = await otherDatabase(
     'mysql',

@@ -72,6 +72,8 @@ async function build(
   exists: boolean,
 ): Promise<void> {
   const [current, fresh, old] = namesOf(stage).map(identifier);
+  // Older tables have a zero date as a default, which the usual modes refuse to copy. The session is not used again.
+  await session.run(`set sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO'`);
   await session.run(`drop table if exists ${fresh}`);
   await session.run(`create table ${fresh} like ${table.sql}`);
   // New numbers go on from the table's own, as they would there.
