@@ -203,6 +203,7 @@ describe.concurrent('a schedule', () => {
     const first = await serve(context, 'postgres', jobs);
     const isAhead = (mill) => async () =>
       expect(await mill.sql('select due_at > now() as ahead from rowmill.schedules')).toEqual([{ ahead: true }]);
+    await until(async () => expect(await firings(first)).toHaveLength(1));
     await until(isAhead(first));
 
     // First as if the process had died between submitting and moving on, then as if it had been away for days.
